@@ -1,0 +1,41 @@
+cmake_minimum_required(VERSION 3.16)
+project(warpmem VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Trace-driven GPU memory analyzer")
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+option(WARPMEM_TESTS "Build the tests (needs CUnit) and the benchmarks" OFF)
+option(WARPMEM_WERROR "Treat compiler warnings as errors" OFF)
+set(WARPMEM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/embed.cmake)
+include(cmake/flags.cmake)
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
+     analyzer/*.c api/*.c base/*.c gen/*.c reports/*.c result/*.c traces/*.c)
+warpmem_embed(library_sources wm_builtin_gpus analyzer/gpus ini)
+warpmem_embed(library_sources wm_builtin_patterns gen/patterns wm)
+
+add_library(warpmem_static STATIC ${library_sources})
+set_target_properties(warpmem_static PROPERTIES OUTPUT_NAME warpmem)
+target_include_directories(warpmem_static PUBLIC include)
+target_compile_definitions(warpmem_static PRIVATE WARPMEM_VERSION="${PROJECT_VERSION}")
+target_link_libraries(warpmem_static PRIVATE warpmem_internal)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
+if(cli_sources)
+  add_executable(warpmem ${cli_sources})
+  target_link_libraries(warpmem PRIVATE warpmem_static warpmem_flags)
+endif()
+
+if(WARPMEM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+#include "base/error.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/utf8.h"
+
+void wm_error_set(wm_error *err, wm_status status, const char *format, ...)
+{
+    /* Formatted aside, since an argument may be the message that it replaces. */
+    char message[sizeof err->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(message, sizeof message, format, args);
+    va_end(args);
+    wm_utf8_make_printable(message, true);
+    err->status = status;
+    memcpy(err->message, message, strlen(message) + 1);
+}
+
+wm_status wm_fail_errno(wm_error *err, int code, const char *action, const char *path)
+{
+    if (code == ENOMEM)
+        return wm_fail_memory(err);
+    const bool wrong_path = code == ENOENT || code == ENOTDIR || code == EISDIR || code == EACCES ||
+                            code == ENAMETOOLONG || code == ELOOP;
+    const wm_status status = wrong_path ? WM_ERR_INPUT : WM_ERR_IO;
+    char buffer[128];
+    return wm_fail(err, status, "%s: cannot %s: %s", path, action,
+                   strerror_r(code, buffer, sizeof buffer));
+}
+
+wm_status wm_error_prefix(wm_error *err, const char *format, ...)
+{
+    char prefix[sizeof err->message];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(prefix, sizeof prefix, format, args);
+    va_end(args);
+    return wm_fail(err, err->status, "%s%s", prefix, err->message);
+}

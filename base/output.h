@@ -1,0 +1,23 @@
+/* A file that appears whole or not at all. */
+#ifndef WM_BASE_OUTPUT_H
+#define WM_BASE_OUTPUT_H
+
+#include "base/error.h"
+
+typedef struct wm_output wm_output;
+
+/* NULL or "-" is standard output. That, devices and pipes are written directly. */
+wm_output *wm_output_open(const char *path, wm_error *err);
+/* Buffered, so small writes are cheap. */
+wm_status wm_output_write(wm_output *output, const void *bytes, size_t length, wm_error *err);
+/* Releases the handle. If `status` is WM_OK the file takes its name; if not, it is thrown away and
+ * `status` comes back, with *err untouched. */
+wm_status wm_output_close(wm_output *output, wm_status status, wm_error *err);
+
+/* Opens a file with no name in $TMPDIR, which is gone once its descriptor is closed. */
+wm_status wm_temporary_open(int *descriptor, wm_error *err);
+/* Writes all the bytes to a descriptor. `name` is for the message. */
+wm_status wm_write_all(int descriptor, const void *bytes, size_t length, const char *name,
+                       wm_error *err);
+
+#endif

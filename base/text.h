@@ -1,0 +1,38 @@
+/* Reading numbers and words out of text, the same way in every locale. */
+#ifndef WM_BASE_TEXT_H
+#define WM_BASE_TEXT_H
+
+#include "base/common.h"
+
+/* A piece of some other text. It does not end in NUL. */
+typedef struct {
+    const char *start;
+    size_t length;
+} wm_span;
+
+/* The two arguments of printf's "%.*s". Long pieces are cut, since they go into messages. */
+#define WM_SPAN_ARGS(span) (int)WM_MIN((span).length, 60), (span).start
+
+wm_span wm_span_of(const char *text);
+wm_span wm_span_trim(wm_span span);
+/* Compares in any letter case. */
+bool wm_span_is(wm_span span, const char *word);
+/* Moves the piece before the first of `separators` from *rest to *piece. Returns false once the
+ * last piece has been taken. Empty pieces count. */
+bool wm_span_split(wm_span *rest, const char *separators, wm_span *piece);
+
+/* The whole span must be the number: decimal, or for integers also 0x and hex. */
+bool wm_parse_unsigned(wm_span span, uint64_t *value);
+bool wm_parse_signed(wm_span span, int64_t *value);
+bool wm_parse_real(wm_span span, double *value); /* finite only */
+
+/* For "did you mean": keeps the nearest of the candidates that it is shown. */
+typedef struct {
+    wm_span typed;
+    const char *best; /* NULL while none is near enough to be a slip of the hand */
+    size_t distance;
+} wm_suggestion;
+
+void wm_suggestion_consider(wm_suggestion *suggestion, const char *candidate);
+
+#endif

@@ -1,0 +1,20 @@
+# Compiles the files folder/*.ending into the library as the table `symbol` of base/embedded.h,
+# and appends the generated C file to the list named by `sources`.
+function(warpmem_embed sources symbol folder ending)
+  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.${ending})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(arrays "")
+  set(rows "")
+  foreach(file IN LISTS files)
+    get_filename_component(name ${file} NAME_WE)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
+    string(APPEND arrays "static const char text_${name}[] = {${bytes} 0};\n")
+    string(APPEND rows "    {\"${name}\", text_${name}},\n")
+  endforeach()
+  set(output ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
+  file(WRITE ${output}.new "#include \"base/embedded.h\"\n${arrays}"
+                           "const wm_embedded_file ${symbol}[] = {\n${rows}    {0, 0}};\n")
+  configure_file(${output}.new ${output} COPYONLY)
+  set(${sources} ${${sources}} ${output} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,128 @@
+/* libwarpmem: what a GPU kernel does to the memory system, without a GPU.
+ *
+ * The library never prints or exits and has no global state. A function that can fail takes a
+ * wm_error last, fills it on failure and returns its status, or NULL in place of a handle. Every
+ * *_free function accepts NULL. Handles that are passed as const may be shared between threads. */
+#ifndef WARPMEM_H
+#define WARPMEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* ---- Errors ---- */
+
+typedef enum {
+    WM_OK = 0,
+    WM_ERR_USAGE = 1,  /* an option is wrong, or does not suit the workload */
+    WM_ERR_INPUT = 2,  /* a file or text is missing, damaged or not understood */
+    WM_ERR_LAUNCH = 3, /* this block shape or these parameters cannot run; others may */
+    WM_ERR_LIMIT = 4,  /* the input is past a documented limit, as an endless loop is */
+    WM_ERR_IO = 5,     /* the system failed to read or write */
+    WM_ERR_MEMORY = 6,
+    WM_ERR_CANCELLED = 7 /* the progress callback asked to stop */
+} wm_status;
+
+typedef struct {
+    wm_status status;
+    /* Where, what was found and what to do. It can have several lines, and no control character
+     * other than the newlines between them. */
+    char message[1024];
+} wm_error;
+
+/* The library's version, as "MAJOR.MINOR.PATCH". */
+const char *wm_version(void);
+
+/* ---- Options ---- */
+
+typedef struct wm_options wm_options;
+
+wm_options *wm_options_new(wm_error *err);
+void wm_options_free(wm_options *options);
+
+/* Sets an option by its command-line name and spelling: ("block", "32x8"), ("set", "n=1024").
+ * The names are gpu, block, grid, domain, blocks, set, vary, kernel, smem, regs, jobs and
+ * max-instructions. "set", "vary" and "blocks" add to earlier calls; the others replace. */
+wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err);
+
+/* Called after each configuration of a sweep, from any thread but never from two at once.
+ * Returning false stops the sweep with WM_ERR_CANCELLED. */
+typedef bool wm_progress_fn(void *context, uint64_t done, uint64_t total);
+void wm_options_on_progress(wm_options *options, wm_progress_fn *callback, void *context);
+
+/* ---- Workloads ---- */
+
+typedef struct wm_workload wm_workload;
+
+/* Opens a built-in pattern by name, a pattern or trace file, a folder of traces, or "-" for
+ * standard input. The format is told by content. What comes from a pipe can be used once. */
+wm_workload *wm_workload_open(const char *name, wm_error *err);
+/* Takes the text of a pattern. `name` stands for the file in messages and reports. */
+wm_workload *wm_workload_from_text(const char *name, const char *text, wm_error *err);
+void wm_workload_free(wm_workload *workload);
+
+/* ---- Running ---- */
+
+typedef struct wm_result wm_result;
+
+/* Replays one launch of a pattern, or each launch of a trace. `options` may be NULL throughout. */
+wm_result *wm_analyze(wm_workload *workload, const wm_options *options, wm_error *err);
+/* Replays each block shape with each combination of the varied parameters, and ranks them. */
+wm_result *wm_sweep(wm_workload *workload, const wm_options *options, wm_error *err);
+
+/* Wherever a function writes to a `path`, the file appears whole or not at all, and NULL or "-"
+ * means standard output. */
+
+/* Writes the workload as a .wmt trace. */
+wm_status wm_write_trace(wm_workload *workload, const wm_options *options, const char *path,
+                         wm_error *err);
+/* Writes the workload's requests as a CSV trace. */
+wm_status wm_write_csv_trace(wm_workload *workload, const wm_options *options, const char *path,
+                             wm_error *err);
+/* Fails as writing to `path` would, without writing: call it before a long run. */
+wm_status wm_check_writable(const char *path, wm_error *err);
+
+/* ---- Results ---- */
+
+/* Reads results saved as JSON ("-" is standard input) and merges them into one. */
+wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err);
+void wm_result_free(wm_result *result);
+
+/* One per launch, or for a sweep one per configuration, fastest first. */
+size_t wm_result_kernel_count(const wm_result *result);
+/* Looks a number up by its path in the kernel's JSON entry, such as "totals.time_ns", "block.0" or
+ * "sites.2.l1_hit_rate". What is null in JSON is NAN here. */
+wm_status wm_result_number(const wm_result *result, size_t kernel, const char *path, double *value,
+                           wm_error *err);
+
+/* The format that `path`'s ending asks for, or "text" when it asks for none. */
+const char *wm_format_for_path(const char *path);
+/* Fails unless `format` is one that the next two take: "text", "json", "csv" or "md". */
+wm_status wm_check_format(const char *format, wm_error *err);
+/* Renders a report. Release the text with free(). */
+char *wm_result_render(const wm_result *result, const char *format, wm_error *err);
+wm_status wm_result_write(const wm_result *result, const char *format, const char *path,
+                          wm_error *err);
+
+/* ---- What is built in ---- */
+
+typedef enum { WM_BUILTIN_PATTERNS = 0, WM_BUILTIN_GPUS = 1 } wm_builtin_kind;
+
+typedef struct {
+    const char *name;
+    const char *text;      /* the whole pattern or preset, as a start for one's own */
+    char description[128]; /* one line */
+} wm_builtin;
+
+/* Fills *out with entry number `index`, in order of name. Returns false past the last. */
+bool wm_builtin_at(wm_builtin_kind kind, size_t index, wm_builtin *out);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
