@@ -1,0 +1,31 @@
+/* A file or pipe, read once from start to end, and decompressed if its content says so. */
+#ifndef WM_TRACES_INPUT_H
+#define WM_TRACES_INPUT_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/text.h"
+
+typedef struct wm_input wm_input;
+
+enum { WM_INPUT_HEAD = 64 * 1024 };
+
+/* "-" is standard input. */
+wm_input *wm_input_open(const char *path, wm_error *err);
+void wm_input_close(wm_input *input);
+
+/* What messages call it: the path, or "standard input". */
+const char *wm_input_name(const wm_input *input);
+
+/* Before any reading: shows the first WM_INPUT_HEAD bytes, or all if there are fewer. */
+wm_status wm_input_peek(wm_input *input, wm_span *head, wm_error *err);
+
+/* Reads `length` bytes; *got is less only at the end. A compressed stream that is cut or damaged
+ * is an error. */
+wm_status wm_input_read(wm_input *input, void *bytes, size_t length, size_t *got, wm_error *err);
+
+/* Appends all that is left, as UTF-8 with no byte-order mark. More than `limit` bytes is an error.
+ */
+wm_status wm_input_read_text(wm_input *input, size_t limit, wm_buffer *text, wm_error *err);
+
+#endif

@@ -1,0 +1,17 @@
+/* Opening a trace in any known format. */
+#ifndef WM_TRACES_TRACE_H
+#define WM_TRACES_TRACE_H
+
+#include "traces/input.h"
+#include "traces/source.h"
+
+/* Sets *recognised if the input starts like a trace of some known format. It reads nothing. */
+wm_status wm_trace_recognise(wm_input *input, bool *recognised, wm_error *err);
+
+/* Takes the input over, also on failure. */
+wm_status wm_trace_open(wm_input *input, wm_source **source, wm_error *err);
+
+/* A folder of traces: what its kernel list names, or without a list each trace in it. */
+wm_status wm_trace_open_folder(const char *path, wm_source **source, wm_error *err);
+
+#endif
