@@ -1,0 +1,72 @@
+/* One launch of a kernel as a register machine that all threads run. Front ends make it through
+ * builder.h, with the launch's sizes and parameters already folded in. */
+#ifndef WM_GEN_IR_PROGRAM_H
+#define WM_GEN_IR_PROGRAM_H
+
+#include "gen/ir/ops.h"
+#include "traces/launch.h"
+
+typedef uint32_t wm_reg;
+
+/* The registers that every program starts with. */
+enum {
+    WM_REG_ZERO,
+    WM_REG_THREAD_X,
+    WM_REG_THREAD_Y,
+    WM_REG_THREAD_Z,
+    WM_REG_BLOCK_X,
+    WM_REG_BLOCK_Y,
+    WM_REG_BLOCK_Z,
+    WM_REG_FIRST_FREE
+};
+
+enum { WM_PROGRAM_LIMIT = 1 << 18 }; /* instructions */
+
+typedef struct {
+    uint8_t op;      /* wm_opcode */
+    uint8_t type;    /* wm_type */
+    uint8_t from;    /* wm_type of CONVERT's operand */
+    uint8_t pipe;    /* wm_class */
+    uint16_t cost;   /* how many of the GPU's instructions it stands for */
+    wm_reg to;       /* WM_REG_ZERO when it has no result */
+    wm_reg in[3];    /* WM_REG_ZERO where unused */
+    uint32_t detail; /* a site, an array, a check or a jump's target, by the operation */
+    uint32_t location;
+    uint64_t offset; /* bytes added to the address of ACCESS, READ and WRITE */
+} wm_instr;
+
+typedef struct {
+    bool is_constant;
+    uint64_t value; /* what it holds at the start: the constant, or zero */
+} wm_register;
+
+/* What an array holds before the kernel runs. */
+typedef struct {
+    /* Returns `bytes` (1 to 8) little-endian bytes from `offset`. Called from any thread. NULL
+     * means that the contents were not given. */
+    uint64_t (*read)(const void *context, uint64_t offset, uint32_t bytes);
+    const void *context;
+    /* The whole message for when contents that were not given turn out to be needed. */
+    const char *missing;
+} wm_contents;
+
+/* The message of a failed check is "WHERE: BEFORE<value>AFTER, in thread ... of block ...", then
+ * DETAIL on lines of its own. */
+typedef struct {
+    const char *where, *before;
+    const char *after;  /* NULL leaves the value out too */
+    const char *detail; /* the source line, a caret and what to do */
+} wm_check;
+
+/* Whatever it points to lives in launch.arena, or as long as the kernel made from it. */
+typedef struct {
+    wm_launch launch;
+    WM_VECTOR(wm_instr) instrs;
+    WM_VECTOR(wm_register) registers;
+    WM_VECTOR(wm_contents) contents; /* one for each of launch.arrays */
+    WM_VECTOR(wm_check) checks;
+} wm_program;
+
+void wm_program_free(wm_program *program);
+
+#endif

@@ -1,0 +1,34 @@
+/* The pattern language. docs/patterns.md describes it. */
+#ifndef WM_GEN_PATTERN_PATTERN_H
+#define WM_GEN_PATTERN_PATTERN_H
+
+#include "base/embedded.h"
+#include "traces/source.h"
+
+/* A parsed pattern. It does not change, so threads may share it. */
+typedef struct wm_pattern wm_pattern;
+
+enum { WM_PATTERN_MAX_BYTES = 1 << 20 };
+
+/* The first line of each is a comment that describes it. */
+extern const wm_embedded_file wm_builtin_patterns[];
+
+/* Copies what it needs. `file` is for messages and sites; without its folder and ending, it is
+ * also the kernel's name. */
+wm_pattern *wm_pattern_parse(const char *file, wm_span text, wm_error *err);
+void wm_pattern_free(wm_pattern *pattern);
+
+/* The kernel's name. */
+const char *wm_pattern_name(const wm_pattern *pattern);
+
+/* The threads that the launch would want in each dimension, from which a sweep picks its shapes;
+ * all zero if neither the pattern nor the config has a domain. */
+wm_status wm_pattern_domain(const wm_pattern *pattern, const wm_config *config, wm_dim3 *domain,
+                            wm_error *err);
+
+/* Makes the launch. The pattern must outlive the source and its kernels. An unknown parameter is
+ * WM_ERR_USAGE; what is wrong for this config alone is WM_ERR_LAUNCH. */
+wm_status wm_pattern_open(const wm_pattern *pattern, const wm_config *config, wm_source **source,
+                          wm_error *err);
+
+#endif

@@ -1,0 +1,51 @@
+#include "result/result.h"
+
+#include <stdlib.h>
+
+wm_result *wm_result_new(wm_error *err)
+{
+    wm_result *result = malloc(sizeof *result);
+    if (!result) {
+        (void)wm_fail_memory(err);
+        return NULL;
+    }
+    *result = (wm_result){
+        .version = "", .workload = "", .gpu = {.name = "", .description = "", .transaction = ""}};
+    return result;
+}
+
+void wm_result_free(wm_result *result)
+{
+    if (!result)
+        return;
+    free(result->arguments.items);
+    free(result->kernels.items);
+    free(result->skipped.items);
+    wm_arena_free(&result->arena);
+    free(result);
+}
+
+size_t wm_result_kernel_count(const wm_result *result)
+{
+    return result->kernels.count;
+}
+
+wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err)
+{
+    wm_arena_adopt(&result->arena, &from->arena);
+    bool fits = true;
+    for (size_t i = 0; i < from->kernels.count && fits; i++)
+        fits = WM_PUSH(result->kernels, from->kernels.items[i]);
+    for (size_t i = 0; i < from->skipped.count && fits; i++)
+        fits = WM_PUSH(result->skipped, from->skipped.items[i]);
+    wm_result_free(from);
+    return fits ? WM_OK : wm_fail_memory(err);
+}
+
+const char *wm_kernel_incomplete(const wm_kernel_result *kernel)
+{
+    for (size_t i = 0; i < kernel->note_count; i++)
+        if (kernel->notes[i].kind == WM_NOTE_INCOMPLETE)
+            return kernel->notes[i].text;
+    return NULL;
+}

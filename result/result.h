@@ -1,0 +1,94 @@
+/* What the analyzer finds and the reports show: plain counts, with every ratio left to be derived.
+ * Text is the user's own and may hold any bytes; it is never NULL, but "" when unknown. */
+#ifndef WM_RESULT_RESULT_H
+#define WM_RESULT_RESULT_H
+
+#include "base/arena.h"
+#include "base/dim3.h"
+#include "base/error.h"
+#include "base/terms.h"
+#include "base/vector.h"
+#include "result/counters.h"
+
+typedef struct {
+    const char *id;
+    const char *file, *text; /* the source file and the line's text */
+    uint32_t line;           /* 0 when unknown */
+    const char *array;
+    wm_space space;
+    wm_op op;
+    uint32_t width;
+    bool async;
+    wm_site_counts counts;
+} wm_site_result;
+
+typedef struct {
+    uint32_t blocks_per_sm, warps_per_sm, max_warps_per_sm;
+    const char *limit; /* what allows no more blocks: "warps", "blocks", "registers", "shared" */
+    uint32_t carveout_bytes, l1_bytes;
+} wm_occupancy_result;
+
+/* Which launch an entry is about. */
+typedef struct {
+    const char *name;
+    wm_dim3 block;
+    wm_param *params;
+    size_t param_count;
+} wm_config_result;
+
+typedef struct {
+    wm_config_result config;
+    wm_dim3 grid;
+    wm_dim3 domain;        /* all zero when unknown */
+    const char *compiler;  /* what made the kernel's code */
+    uint32_t registers;    /* per thread, as used for occupancy */
+    uint32_t shared_bytes; /* per block, static and dynamic */
+    wm_occupancy_result occupancy;
+    wm_totals totals;
+    const char *bottleneck; /* a few words, such as "DRAM" or "block launch" */
+    wm_site_result *sites;  /* those that made a request, in program order */
+    size_t site_count;
+    wm_note *notes;
+    size_t note_count;
+} wm_kernel_result;
+
+/* A configuration of a sweep that could not run. */
+typedef struct {
+    wm_config_result config;
+    const char *reason;
+} wm_skipped_result;
+
+typedef struct {
+    const char *name, *description;
+    bool measured;              /* checked on hardware, not only taken from data sheets */
+    const char *transaction;    /* the unit of global memory, such as "sector" */
+    uint32_t transaction_bytes; /* its size */
+} wm_gpu_result;
+
+/* All that it points to lives in `arena`, but for the vectors' own items. */
+struct wm_result {
+    const char *version;  /* warpmem's */
+    bool is_sweep;        /* the kernels are alternatives, to be ranked, not a program's launches */
+    const char *workload; /* as the user named it */
+    WM_VECTOR(const char *) arguments; /* the words after "warpmem" that make this result again */
+    wm_gpu_result gpu;
+    WM_VECTOR(wm_kernel_result) kernels;
+    WM_VECTOR(wm_skipped_result) skipped;
+    wm_arena arena;
+};
+
+/* An empty result, with every text "". */
+wm_result *wm_result_new(wm_error *err);
+
+/* Moves the kernels and skipped entries of `from` to the end of `result`, and releases `from`,
+ * also on failure. */
+wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err);
+
+/* Why the kernel leaves part of its work undone, or NULL if it does not. */
+const char *wm_kernel_incomplete(const wm_kernel_result *kernel);
+
+/* Orders a sweep's kernels fastest first. Those that do less work than another shape with the same
+ * parameters get a note that says so, and all incomplete ones go last. */
+wm_status wm_result_rank(wm_result *result, wm_error *err);
+
+#endif
