@@ -39,6 +39,15 @@ bool wm_span_is(wm_span span, const char *word)
     return !word[span.length];
 }
 
+bool wm_span_skip(wm_span *span, const char *prefix)
+{
+    const size_t length = strlen(prefix);
+    if (span->length < length || !wm_span_is((wm_span){span->start, length}, prefix))
+        return false;
+    *span = (wm_span){span->start + length, span->length - length};
+    return true;
+}
+
 bool wm_span_split(wm_span *rest, const char *separators, wm_span *piece)
 {
     if (!rest->start)

@@ -17,6 +17,8 @@ wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
 /* Compares in any letter case. */
 bool wm_span_is(wm_span span, const char *word);
+/* If *span starts with `prefix`, in any letter case, drops that from it and returns true. */
+bool wm_span_skip(wm_span *span, const char *prefix);
 /* Moves the piece before the first of `separators` from *rest to *piece. Returns false once the
  * last piece has been taken. Empty pieces count. */
 bool wm_span_split(wm_span *rest, const char *separators, wm_span *piece);

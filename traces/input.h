@@ -1,4 +1,5 @@
-/* A file or pipe, read once from start to end, and decompressed if its content says so. */
+/* A file or pipe, read once from start to end, and decompressed if its content says so. UTF-16
+ * comes out as UTF-8, and a byte-order mark is dropped. */
 #ifndef WM_TRACES_INPUT_H
 #define WM_TRACES_INPUT_H
 
@@ -16,12 +17,14 @@ void wm_input_close(wm_input *input);
 
 /* What messages call it: the path, or "standard input". */
 const char *wm_input_name(const wm_input *input);
+/* NULL for standard input. */
+const char *wm_input_path(const wm_input *input);
 
 /* Before any reading: shows the first WM_INPUT_HEAD bytes, or all if there are fewer. */
 wm_status wm_input_peek(wm_input *input, wm_span *head, wm_error *err);
 
 /* Reads `length` bytes; *got is less only at the end. A compressed stream that is cut or damaged
- * is an error. */
+ * is an error: *got then says how much came before the fault, and later calls fail the same way. */
 wm_status wm_input_read(wm_input *input, void *bytes, size_t length, size_t *got, wm_error *err);
 
 /* Appends all that is left, as UTF-8 with no byte-order mark. More than `limit` bytes is an error.

@@ -2,8 +2,10 @@
 #ifndef WM_TRACES_TRACE_H
 #define WM_TRACES_TRACE_H
 
-#include "traces/input.h"
-#include "traces/source.h"
+#include "traces/format.h"
+
+/* Sets *format to the one that the input starts like, or to NULL. It reads nothing. */
+wm_status wm_trace_find_format(wm_input *input, const wm_trace_format **format, wm_error *err);
 
 /* Sets *recognised if the input starts like a trace of some known format. It reads nothing. */
 wm_status wm_trace_recognise(wm_input *input, bool *recognised, wm_error *err);
