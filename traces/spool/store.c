@@ -1,0 +1,70 @@
+#include "traces/spool/store.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/output.h"
+
+enum { WRITE_BYTES = 256 * 1024 };
+
+static const char file_name[] = "a temporary file in TMPDIR";
+
+static wm_status flush(wm_store *store, wm_error *err)
+{
+    const size_t length = store->unwritten.length;
+    store->unwritten.length = 0;
+    return wm_write_all(store->descriptor, store->unwritten.bytes, length, file_name, err);
+}
+
+static wm_status move_to_file(wm_store *store, wm_error *err)
+{
+    WM_TRY(wm_temporary_open(&store->descriptor, err));
+    store->on_file = true;
+    return wm_store_seal(store, err);
+}
+
+wm_status wm_store_append(wm_store *store, const void *bytes, size_t length, wm_error *err)
+{
+    store->size += length;
+    if (!store->on_file && store->size > store->memory)
+        WM_TRY(move_to_file(store, err));
+    if (store->on_file && store->unwritten.length + length >= WRITE_BYTES)
+        WM_TRY(flush(store, err));
+    wm_buffer_add(&store->unwritten, bytes, length);
+    return store->unwritten.failed ? wm_fail_memory(err) : WM_OK;
+}
+
+wm_status wm_store_seal(wm_store *store, wm_error *err)
+{
+    if (store->on_file) {
+        WM_TRY(flush(store, err));
+        wm_buffer_free(&store->unwritten);
+    }
+    return WM_OK;
+}
+
+wm_status wm_store_read(const wm_store *store, uint64_t offset, void *bytes, size_t length,
+                        wm_error *err)
+{
+    if (!store->on_file) {
+        memcpy(bytes, wm_buffer_view(&store->unwritten) + offset, length);
+        return WM_OK;
+    }
+    for (size_t done = 0; done < length;) {
+        const ssize_t got =
+            pread(store->descriptor, (char *)bytes + done, length - done, (off_t)(offset + done));
+        if (got == 0 || (got < 0 && errno != EINTR))
+            return wm_fail_errno(err, got == 0 ? EIO : errno, "read", file_name);
+        done += (size_t)WM_MAX(got, 0);
+    }
+    return WM_OK;
+}
+
+void wm_store_free(wm_store *store)
+{
+    if (store->on_file)
+        close(store->descriptor);
+    wm_buffer_free(&store->unwritten);
+    *store = (wm_store){0};
+}

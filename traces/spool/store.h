@@ -1,0 +1,25 @@
+/* Bytes that are appended, then sealed, then read. They move to a temporary file once they are too
+ * many for memory. */
+#ifndef WM_TRACES_SPOOL_STORE_H
+#define WM_TRACES_SPOOL_STORE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* A zeroed store is empty. */
+typedef struct {
+    size_t memory; /* the most bytes that it holds without a file */
+    uint64_t size;
+    wm_buffer unwritten;
+    bool on_file;
+    int descriptor;
+} wm_store;
+
+wm_status wm_store_append(wm_store *store, const void *bytes, size_t length, wm_error *err);
+wm_status wm_store_seal(wm_store *store, wm_error *err);
+/* Any number of threads may read at once. */
+wm_status wm_store_read(const wm_store *store, uint64_t offset, void *bytes, size_t length,
+                        wm_error *err);
+void wm_store_free(wm_store *store);
+
+#endif
