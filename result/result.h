@@ -65,12 +65,20 @@ typedef struct {
     uint32_t transaction_bytes; /* its size */
 } wm_gpu_result;
 
+/* The words after "warpmem" on a command line. */
+typedef struct {
+    const char **words;
+    size_t count;
+} wm_command;
+
 /* All that it points to lives in `arena`, but for the vectors' own items. */
 struct wm_result {
     const char *version;  /* warpmem's */
     bool is_sweep;        /* the kernels are alternatives, to be ranked, not a program's launches */
     const char *workload; /* as the user named it */
     WM_VECTOR(const char *) arguments; /* the words after "warpmem" that make this result again */
+    wm_command *parts; /* if it was merged from the results of different commands, those */
+    size_t part_count;
     wm_gpu_result gpu;
     WM_VECTOR(wm_kernel_result) kernels;
     WM_VECTOR(wm_skipped_result) skipped;

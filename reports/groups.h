@@ -1,0 +1,26 @@
+/* Sites added up by array or by line. */
+#ifndef WM_REPORTS_GROUPS_H
+#define WM_REPORTS_GROUPS_H
+
+#include "result/figures.h"
+
+typedef enum {
+    WM_BY_ARRAY, /* the sites of one space that name no array are a group too */
+    WM_BY_LINE,  /* a site with no source line is a line of its own */
+    WM_BY_ACCESS /* a line, split by space, operation and array */
+} wm_grouping;
+
+typedef struct {
+    const wm_kernel_result *kernel; /* where its first site is */
+    const wm_site_result *site;
+    wm_figures figures;
+} wm_group;
+
+typedef WM_VECTOR(wm_group) wm_groups;
+
+/* Fills an empty vector, in the order of each group's first site. False when memory runs out; the
+ * caller frees groups->items either way. */
+bool wm_group_sites(const wm_gpu_result *gpu, const wm_kernel_result *kernels, size_t kernel_count,
+                    wm_grouping grouping, wm_groups *groups);
+
+#endif

@@ -1,0 +1,25 @@
+/* Numbers keys in the order in which they are first seen. A zeroed index is empty. */
+#ifndef WM_REPORTS_INDEX_H
+#define WM_REPORTS_INDEX_H
+
+#include "base/arena.h"
+#include "base/buffer.h"
+
+typedef struct {
+    size_t count; /* of different keys so far */
+    struct wm_index_entry *entries;
+    wm_buffer key;
+    wm_arena arena;
+} wm_index;
+
+/* Each of these adds a part to the next key. */
+void wm_index_key_text(wm_index *index, const char *text);
+void wm_index_key_number(wm_index *index, uint64_t number);
+
+/* Ends the key and gives its number, which for a new key is the count before the call. False when
+ * memory runs out. */
+bool wm_index_find(wm_index *index, size_t *number);
+
+void wm_index_free(wm_index *index);
+
+#endif

@@ -1,0 +1,272 @@
+#include "reports/json/records.h"
+
+#include <math.h>
+
+#include "reports/unicode.h"
+
+/* The next two take over `value`. On any failure the container is released and becomes NULL, which
+ * later calls pass on. */
+
+static void put(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
+    }
+}
+
+static void append(json_t **list, json_t *value)
+{
+    if (json_array_append_new(*list, value) != 0) {
+        json_decref(*list);
+        *list = NULL;
+    }
+}
+
+static json_t *text_with_line(const char *bytes, uint32_t line)
+{
+    wm_buffer valid = {0};
+    wm_add_valid(&valid, bytes);
+    if (line)
+        wm_buffer_printf(&valid, ":%u", line);
+    json_t *value = valid.failed ? NULL : json_string_nocheck(valid.bytes);
+    wm_buffer_free(&valid);
+    return value;
+}
+
+static json_t *text(const char *bytes)
+{
+    return text_with_line(bytes, 0);
+}
+
+static json_t *text_or_null(const char *bytes)
+{
+    return *bytes ? text(bytes) : json_null();
+}
+
+static json_t *count(uint64_t value)
+{
+    return json_integer((json_int_t)WM_MIN(value, (uint64_t)INT64_MAX));
+}
+
+static json_t *ratio(double value)
+{
+    return isnan(value) ? json_null() : json_real(value);
+}
+
+static json_t *dim3(wm_dim3 dim)
+{
+    json_t *list = json_array();
+    append(&list, count(dim.x));
+    append(&list, count(dim.y));
+    append(&list, count(dim.z));
+    return list;
+}
+
+static json_t *words(const char *const *items, size_t length)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < length; i++)
+        append(&list, text(items[i]));
+    return list;
+}
+
+static void put_headline(json_t **object, const wm_figures *figures)
+{
+    put(object, "requests", count(figures->counts.requests));
+    put(object, "transactions", count(figures->counts.transactions));
+    put(object, "ideal_transactions", count(figures->counts.ideal_transactions));
+    put(object, "transactions_per_request", ratio(wm_transactions_per_request(figures)));
+    put(object, "ideal_per_request", ratio(wm_ideal_per_request(figures)));
+    put(object, "bytes_requested", count(figures->bytes_requested));
+    put(object, "bytes_moved", count(figures->bytes_moved));
+    put(object, "l1_hit_rate", ratio(wm_l1_hit_rate(figures)));
+    put(object, "l2_hit_rate", ratio(wm_l2_hit_rate(figures)));
+}
+
+static void put_figures(json_t **object, wm_space space, const wm_figures *figures)
+{
+    const wm_site_counts *counts = &figures->counts;
+    const bool cached = wm_space_is_cached(space);
+    put(object, "requests", count(counts->requests));
+    if (cached) {
+        put(object, "sectors", count(counts->transactions));
+        put(object, "ideal_sectors", count(counts->ideal_transactions));
+        put(object, "lines", count(counts->lines));
+    } else if (space == WM_SPACE_SHARED) {
+        put(object, "wavefronts", count(counts->transactions));
+        put(object, "bank_conflicts", count(figures->excess));
+    }
+    put_headline(object, figures);
+    put(object, "active_lanes", count(counts->active_lanes));
+    /* The cache counters mean nothing in the other spaces. A key put twice keeps its place. */
+    for (size_t i = 0; i < WM_SITE_COUNTER_COUNT; i++)
+        if (cached || counts->at[i])
+            put(object, wm_site_counter_info[i].key, count(counts->at[i]));
+}
+
+json_t *wm_json_site(const wm_gpu_result *gpu, const wm_site_result *site)
+{
+    const wm_figures figures = wm_site_figures(gpu, site);
+    json_t *object = json_object();
+    put(&object, "id", text(site->id));
+    put(&object, "source", site->line ? text_with_line(site->file, site->line) : json_null());
+    put(&object, "text", text_or_null(site->text));
+    put(&object, "array", text_or_null(site->array));
+    put(&object, "space", text(wm_space_names[site->space]));
+    put(&object, "op", text(wm_op_names[site->op]));
+    put(&object, "width", count(site->width));
+    put(&object, "async", json_boolean(site->async));
+    put_figures(&object, site->space, &figures);
+    return object;
+}
+
+json_t *wm_json_array(const wm_group *array)
+{
+    json_t *object = json_object();
+    put(&object, "name", text_or_null(array->site->array));
+    put(&object, "space", text(wm_space_names[array->site->space]));
+    put_figures(&object, array->site->space, &array->figures);
+    return object;
+}
+
+static json_t *params(const wm_config_result *config)
+{
+    json_t *object = json_object();
+    wm_buffer name = {0};
+    for (size_t i = 0; i < config->param_count; i++) {
+        wm_buffer_clear(&name);
+        wm_add_valid(&name, config->params[i].name);
+        put(&object, wm_buffer_view(&name),
+            name.failed ? NULL : json_integer(config->params[i].value));
+    }
+    wm_buffer_free(&name);
+    return object;
+}
+
+static json_t *occupancy(const wm_occupancy_result *resident)
+{
+    json_t *object = json_object();
+    put(&object, "blocks_per_sm", count(resident->blocks_per_sm));
+    put(&object, "warps_per_sm", count(resident->warps_per_sm));
+    put(&object, "max_warps_per_sm", count(resident->max_warps_per_sm));
+    put(&object, "occupancy_rate", ratio(wm_occupancy_rate(resident)));
+    put(&object, "limited_by", text_or_null(resident->limit));
+    put(&object, "carveout_bytes", count(resident->carveout_bytes));
+    put(&object, "l1_bytes", count(resident->l1_bytes));
+    return object;
+}
+
+static json_t *summary(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
+{
+    const wm_figures global = wm_kernel_figures(gpu, kernel, WM_SPACE_GLOBAL);
+    json_t *object = json_object();
+    put_headline(&object, &global);
+    return object;
+}
+
+static json_t *totals(const wm_totals *values)
+{
+    json_t *object = json_object();
+    for (size_t i = 0; i < WM_TOTAL_COUNT; i++)
+        put(&object, wm_total_info[i].key, count(values->at[i]));
+    return object;
+}
+
+static json_t *notes(const wm_kernel_result *kernel)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < kernel->note_count; i++) {
+        json_t *note = json_object();
+        put(&note, "kind", text(wm_note_kind_names[kernel->notes[i].kind]));
+        put(&note, "text", text(kernel->notes[i].text));
+        append(&list, note);
+    }
+    return list;
+}
+
+json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
+{
+    const char *incomplete = wm_kernel_incomplete(kernel);
+    json_t *object = json_object();
+    put(&object, "name", text(kernel->config.name));
+    put(&object, "grid", dim3(kernel->grid));
+    put(&object, "block", dim3(kernel->config.block));
+    put(&object, "params", params(&kernel->config));
+    put(&object, "incomplete", incomplete ? text(incomplete) : json_null());
+    put(&object, "domain", wm_dim3_given(kernel->domain) ? dim3(kernel->domain) : json_null());
+    put(&object, "compiler", text_or_null(kernel->compiler));
+    put(&object, "registers", count(kernel->registers));
+    put(&object, "shared_bytes", count(kernel->shared_bytes));
+    put(&object, "occupancy", occupancy(&kernel->occupancy));
+    put(&object, "summary", summary(gpu, kernel));
+    put(&object, "totals", totals(&kernel->totals));
+    put(&object, "bottleneck", text_or_null(kernel->bottleneck));
+    put(&object, "notes", notes(kernel));
+    return object;
+}
+
+json_t *wm_json_skipped(const wm_skipped_result *skipped)
+{
+    json_t *object = json_object();
+    put(&object, "name", text(skipped->config.name));
+    put(&object, "block", dim3(skipped->config.block));
+    put(&object, "params", params(&skipped->config));
+    put(&object, "reason", text(skipped->reason));
+    return object;
+}
+
+static json_t *preset(const wm_gpu_result *gpu)
+{
+    json_t *object = json_object();
+    put(&object, "description", text(gpu->description));
+    put(&object, "measured", json_boolean(gpu->measured));
+    put(&object, "transaction", text(gpu->transaction));
+    put(&object, "transaction_bytes", count(gpu->transaction_bytes));
+    return object;
+}
+
+static void put_grades(json_t **object, const wm_counter_info *keys, size_t length)
+{
+    for (size_t i = 0; i < length; i++)
+        put(object, keys[i].key, text(keys[i].grade == WM_EXACT ? "exact" : "modelled"));
+}
+
+static json_t *grades(void)
+{
+    static const char *const exact[] = {
+        "sectors",         "ideal_sectors", "wavefronts",        "bank_conflicts",
+        "bytes_requested", "bytes_moved",   "ideal_per_request", "transactions_per_request",
+        "blocks_per_sm",   "warps_per_sm",  "max_warps_per_sm",  "occupancy_rate",
+        "limited_by"};
+    static const char *const modelled[] = {"l1_hit_rate", "l2_hit_rate", "carveout_bytes",
+                                           "l1_bytes", "bottleneck"};
+    json_t *object = json_object();
+    for (size_t i = 0; i < WM_ARRAY_LEN(exact); i++)
+        put(&object, exact[i], text("exact"));
+    for (size_t i = 0; i < WM_ARRAY_LEN(modelled); i++)
+        put(&object, modelled[i], text("modelled"));
+    put_grades(&object, wm_site_counter_info, WM_SITE_COUNTER_COUNT);
+    put_grades(&object, wm_total_info, WM_TOTAL_COUNT);
+    return object;
+}
+
+json_t *wm_json_header(const wm_result *result)
+{
+    json_t *object = json_object();
+    put(&object, "format_version", count(WM_RESULT_FORMAT_VERSION));
+    put(&object, "warpmem_version", text(result->version));
+    put(&object, "gpu", text(result->gpu.name));
+    put(&object, "preset", preset(&result->gpu));
+    put(&object, "workload", text(result->workload));
+    put(&object, "sweep", json_boolean(result->is_sweep));
+    put(&object, "arguments", words(result->arguments.items, result->arguments.count));
+    if (result->part_count) {
+        json_t *parts = json_array();
+        for (size_t i = 0; i < result->part_count; i++)
+            append(&parts, words(result->parts[i].words, result->parts[i].count));
+        put(&object, "parts", parts);
+    }
+    put(&object, "grades", grades());
+    return object;
+}

@@ -1,0 +1,21 @@
+/* The parts of a result as JSON values. The JSON and CSV writers and wm_result_number all take
+ * their keys from here. Each function returns a new reference, or NULL when memory runs out. */
+#ifndef WM_REPORTS_JSON_RECORDS_H
+#define WM_REPORTS_JSON_RECORDS_H
+
+#include <jansson.h>
+
+#include "reports/groups.h"
+
+/* Adding a key does not change this; giving a key another meaning would. */
+enum { WM_RESULT_FORMAT_VERSION = 1 };
+
+/* The top level, without "kernels" and "skipped". */
+json_t *wm_json_header(const wm_result *result);
+/* A kernel, without "sites" and "arrays", which can be too long to hold at once. */
+json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel);
+json_t *wm_json_site(const wm_gpu_result *gpu, const wm_site_result *site);
+json_t *wm_json_array(const wm_group *array);
+json_t *wm_json_skipped(const wm_skipped_result *skipped);
+
+#endif

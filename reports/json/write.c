@@ -1,0 +1,94 @@
+#include "reports/json/write.h"
+
+#include <stdlib.h>
+
+#include "reports/json/records.h"
+
+enum { INDENT = 2 };
+
+static int add_bytes(const char *bytes, size_t length, void *out)
+{
+    wm_buffer_add(out, bytes, length);
+    return 0;
+}
+
+void wm_add_json(wm_buffer *out, const json_t *value)
+{
+    /* ASCII, since some characters beyond it steer a terminal. 15 digits keep 0.1 as "0.1". */
+    const size_t flags = JSON_ENCODE_ANY | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
+    out->failed |= !value || json_dump_callback(value, add_bytes, out, flags) != 0;
+}
+
+static void start_line(wm_sink *sink, const char *after, size_t depth)
+{
+    wm_buffer_text(&sink->text, after);
+    wm_buffer_repeat(&sink->text, '\n', 1);
+    wm_buffer_repeat(&sink->text, ' ', depth * INDENT);
+}
+
+/* Writes an object's members, one a line, and releases it. The object is left open for more. */
+static void open_object(wm_sink *sink, json_t *object, size_t depth)
+{
+    const char *key = NULL;
+    json_t *value = NULL;
+    start_line(sink, "{", depth);
+    json_object_foreach (object, key, value) {
+        wm_buffer_printf(&sink->text, "\"%s\": ", key);
+        wm_add_json(&sink->text, value);
+        start_line(sink, ",", depth);
+    }
+    sink->text.failed |= !object;
+    json_decref(object);
+}
+
+/* Writes item number `at` of a list on a line of its own, and releases it. */
+static void write_item(wm_sink *sink, size_t at, json_t *item, size_t depth)
+{
+    start_line(sink, at ? "," : "", depth);
+    wm_add_json(&sink->text, item);
+    json_decref(item);
+}
+
+static void close_list(wm_sink *sink, size_t count, size_t depth, bool last)
+{
+    if (count)
+        start_line(sink, "", depth);
+    start_line(sink, last ? "]" : "],", last ? depth - 1 : depth);
+    wm_buffer_text(&sink->text, last ? "}" : "");
+}
+
+void wm_write_json_kernel(wm_sink *sink, const wm_gpu_result *gpu, const wm_kernel_result *kernel)
+{
+    const size_t depth = 3;
+    open_object(sink, wm_json_kernel(gpu, kernel), depth);
+    wm_buffer_text(&sink->text, "\"sites\": [");
+    for (size_t i = 0; i < kernel->site_count && wm_sink_drain(sink); i++)
+        write_item(sink, i, wm_json_site(gpu, &kernel->sites[i]), depth + 1);
+    close_list(sink, kernel->site_count, depth, false);
+
+    wm_groups arrays = {0};
+    sink->text.failed |= !wm_group_sites(gpu, kernel, 1, WM_BY_ARRAY, &arrays);
+    wm_buffer_text(&sink->text, "\"arrays\": [");
+    for (size_t i = 0; i < arrays.count && wm_sink_drain(sink); i++)
+        write_item(sink, i, wm_json_array(&arrays.items[i]), depth + 1);
+    close_list(sink, arrays.count, depth, true);
+    free(arrays.items);
+}
+
+void wm_write_json(wm_sink *sink, const wm_result *result)
+{
+    const size_t depth = 1;
+    open_object(sink, wm_json_header(result), depth);
+    wm_buffer_text(&sink->text, "\"kernels\": [");
+    for (size_t i = 0; i < result->kernels.count && wm_sink_drain(sink); i++) {
+        start_line(sink, i ? "," : "", depth + 1);
+        wm_write_json_kernel(sink, &result->gpu, &result->kernels.items[i]);
+    }
+    close_list(sink, result->kernels.count, depth, false);
+
+    wm_buffer_text(&sink->text, "\"skipped\": [");
+    for (size_t i = 0; i < result->skipped.count && wm_sink_drain(sink); i++)
+        write_item(sink, i, wm_json_skipped(&result->skipped.items[i]), depth + 1);
+    close_list(sink, result->skipped.count, depth, true);
+    wm_buffer_text(&sink->text, "\n");
+}

@@ -1,0 +1,97 @@
+#include "result/figures.h"
+
+#include <math.h>
+
+/* A wavefront reads one word from each of the 32 banks. */
+enum { WORD_BYTES = 4, WAVEFRONT_BYTES = 32 * WORD_BYTES };
+
+static uint64_t capped_sum(uint64_t a, uint64_t b)
+{
+    return a > UINT64_MAX - b ? UINT64_MAX : a + b;
+}
+
+static uint64_t capped_product(uint64_t a, uint64_t b)
+{
+    uint64_t product = 0;
+    return __builtin_mul_overflow(a, b, &product) ? UINT64_MAX : product;
+}
+
+bool wm_space_is_cached(wm_space space)
+{
+    return space != WM_SPACE_SHARED && space != WM_SPACE_CONSTANT;
+}
+
+const char *wm_transaction_name(const wm_gpu_result *gpu, wm_space space)
+{
+    if (wm_space_is_cached(space))
+        return *gpu->transaction ? gpu->transaction : "transaction";
+    return space == WM_SPACE_SHARED ? "wavefront" : "word";
+}
+
+static uint32_t transaction_bytes(const wm_gpu_result *gpu, wm_space space)
+{
+    if (wm_space_is_cached(space))
+        return gpu->transaction_bytes;
+    return space == WM_SPACE_SHARED ? WAVEFRONT_BYTES : WORD_BYTES;
+}
+
+wm_figures wm_site_figures(const wm_gpu_result *gpu, const wm_site_result *site)
+{
+    const wm_site_counts *counts = &site->counts;
+    return (wm_figures){
+        .counts = *counts,
+        .excess = counts->transactions - WM_MIN(counts->ideal_transactions, counts->transactions),
+        .bytes_requested = capped_product(counts->active_lanes, site->width),
+        .bytes_moved = capped_product(counts->transactions, transaction_bytes(gpu, site->space))};
+}
+
+void wm_figures_add(wm_figures *sum, const wm_figures *more)
+{
+    for (size_t i = 0; i < WM_SITE_COUNTER_COUNT; i++)
+        sum->counts.at[i] = capped_sum(sum->counts.at[i], more->counts.at[i]);
+    sum->excess = capped_sum(sum->excess, more->excess);
+    sum->bytes_requested = capped_sum(sum->bytes_requested, more->bytes_requested);
+    sum->bytes_moved = capped_sum(sum->bytes_moved, more->bytes_moved);
+}
+
+wm_figures wm_kernel_figures(const wm_gpu_result *gpu, const wm_kernel_result *kernel,
+                             wm_space space)
+{
+    wm_figures sum = {0};
+    for (size_t i = 0; i < kernel->site_count; i++)
+        if (space == WM_SPACE_COUNT || kernel->sites[i].space == space) {
+            const wm_figures figures = wm_site_figures(gpu, &kernel->sites[i]);
+            wm_figures_add(&sum, &figures);
+        }
+    return sum;
+}
+
+double wm_ratio(uint64_t part, uint64_t whole)
+{
+    return whole ? (double)part / (double)whole : NAN;
+}
+
+double wm_transactions_per_request(const wm_figures *figures)
+{
+    return wm_ratio(figures->counts.transactions, figures->counts.requests);
+}
+
+double wm_ideal_per_request(const wm_figures *figures)
+{
+    return wm_ratio(figures->counts.ideal_transactions, figures->counts.requests);
+}
+
+double wm_l1_hit_rate(const wm_figures *figures)
+{
+    return wm_ratio(figures->counts.l1_hits, figures->counts.l1_lookups);
+}
+
+double wm_l2_hit_rate(const wm_figures *figures)
+{
+    return wm_ratio(figures->counts.l2_read_hits, figures->counts.l2_read_sectors);
+}
+
+double wm_occupancy_rate(const wm_occupancy_result *occupancy)
+{
+    return wm_ratio(occupancy->warps_per_sm, occupancy->max_warps_per_sm);
+}
