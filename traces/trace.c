@@ -1,7 +1,10 @@
 #include "traces/trace.h"
 
+#include "traces/wmt/wmt.h"
+
 /* First match wins, so formats with a magic number come before those guessed from text. */
 static const wm_trace_format *const formats[] = {
+    &wm_wmt_format,
     NULL,
 };
 
