@@ -75,12 +75,6 @@ typedef struct {
     uint64_t number;
 } known_block;
 
-static wm_status read_place(const wm_layout *layout, uint64_t position, wm_block_place *place,
-                            wm_error *err)
-{
-    return wm_store_read(&layout->index, position * sizeof *place, place, sizeof *place, err);
-}
-
 /* Past the last sample stands the last block. */
 static known_block sample_at(const wm_layout *layout, size_t sample)
 {
@@ -116,7 +110,7 @@ static wm_status search(const wm_layout *layout, uint64_t from, known_block *fou
         }
         const uint64_t middle = below.position + (above.position - below.position) / 2;
         wm_block_place place;
-        WM_TRY(read_place(layout, middle, &place, err));
+        WM_TRY(wm_store_read(&layout->index, middle * sizeof place, &place, sizeof place, err));
         *(place.number < from ? &below : &above) = (known_block){middle, place.number};
     }
     *found = above;
@@ -137,15 +131,18 @@ wm_status wm_layout_next(const wm_layout *layout, uint64_t from, uint64_t *numbe
     return WM_OK;
 }
 
-wm_status wm_layout_find(const wm_layout *layout, uint64_t number, wm_block_place *place,
-                         wm_error *err)
+wm_status wm_layout_find(const wm_layout *layout, wm_store_cache *index_cache, uint64_t number,
+                         wm_block_place *place, wm_error *err)
 {
     *place = (wm_block_place){.number = number};
     if (!has_blocks_from(layout, number))
         return WM_OK;
     known_block found;
     WM_TRY(search(layout, number, &found, err));
-    return found.number == number ? read_place(layout, found.position, place, err) : WM_OK;
+    if (found.number != number)
+        return WM_OK;
+    return wm_store_read_cached(&layout->index, index_cache, found.position * sizeof *place, place,
+                                sizeof *place, err);
 }
 
 void wm_layout_warp_lengths(const uint8_t *end, uint64_t lengths[WM_BLOCK_WARPS])

@@ -43,8 +43,8 @@ wm_status wm_layout_seal(wm_layout *layout, wm_error *err);
 /* The first block from number `from` on, or UINT64_MAX. */
 wm_status wm_layout_next(const wm_layout *layout, uint64_t from, uint64_t *number, wm_error *err);
 /* A block that is absent has no bytes. */
-wm_status wm_layout_find(const wm_layout *layout, uint64_t number, wm_block_place *place,
-                         wm_error *err);
+wm_status wm_layout_find(const wm_layout *layout, wm_store_cache *index_cache, uint64_t number,
+                         wm_block_place *place, wm_error *err);
 /* Reads the trailer that ends at `end`. */
 void wm_layout_warp_lengths(const uint8_t *end, uint64_t lengths[WM_BLOCK_WARPS]);
 

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     wm_reader reader;
     const spooled_kernel *kernel;
+    wm_store_cache index_cache, data_cache;
 } spooled_reader;
 
 typedef struct {
@@ -48,9 +49,10 @@ static void place_warps(spooled_block *block, const wm_block_place *place, size_
 
 static wm_status open_block(wm_reader *reader, uint64_t number, wm_block **opened, wm_error *err)
 {
-    const spooled_kernel *kernel = ((spooled_reader *)reader)->kernel;
+    spooled_reader *spooled = (spooled_reader *)reader;
+    const spooled_kernel *kernel = spooled->kernel;
     wm_block_place place;
-    WM_TRY(wm_layout_find(&kernel->layout, number, &place, err));
+    WM_TRY(wm_layout_find(&kernel->layout, &spooled->index_cache, number, &place, err));
     const uint32_t warp_count = wm_launch_warps_per_block(&kernel->kernel.launch);
     const uint64_t size = place.end - place.start;
     const size_t room = WM_MIN(size, (size_t)warp_count * WINDOW_BYTES);
@@ -61,7 +63,8 @@ static wm_status open_block(wm_reader *reader, uint64_t number, wm_block **opene
     block->bytes = (uint8_t *)&block->warps[warp_count];
 
     const size_t length = size == room ? room : WM_BLOCK_TRAILER_BYTES;
-    if (wm_store_read(&kernel->layout.data, place.end - length, block->bytes, length, err)) {
+    if (wm_store_read_cached(&kernel->layout.data, &spooled->data_cache, place.end - length,
+                             block->bytes, length, err) != WM_OK) {
         free(block);
         return err->status;
     }
@@ -117,8 +120,8 @@ static wm_status open_reader(const wm_kernel *kernel, wm_reader **opened, wm_err
     spooled_reader *reader = malloc(sizeof *reader);
     if (!reader)
         return wm_fail_memory(err);
-    *reader = (spooled_reader){{open_block, next_batch, close_block, close_reader},
-                               (const spooled_kernel *)kernel};
+    *reader = (spooled_reader){.reader = {open_block, next_batch, close_block, close_reader},
+                               .kernel = (const spooled_kernel *)kernel};
     *opened = &reader->reader;
     return WM_OK;
 }

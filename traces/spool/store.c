@@ -61,6 +61,22 @@ wm_status wm_store_read(const wm_store *store, uint64_t offset, void *bytes, siz
     return WM_OK;
 }
 
+wm_status wm_store_read_cached(const wm_store *store, wm_store_cache *cache, uint64_t offset,
+                               void *bytes, size_t length, wm_error *err)
+{
+    if (!store->on_file || length == 0 || length > sizeof cache->bytes / 4)
+        return wm_store_read(store, offset, bytes, length, err);
+    if (offset < cache->offset || offset + length > cache->offset + cache->length) {
+        const size_t ahead = WM_MIN(sizeof cache->bytes, store->size - offset);
+        cache->length = 0;
+        WM_TRY(wm_store_read(store, offset, cache->bytes, ahead, err));
+        cache->offset = offset;
+        cache->length = ahead;
+    }
+    memcpy(bytes, cache->bytes + (offset - cache->offset), length);
+    return WM_OK;
+}
+
 void wm_store_free(wm_store *store)
 {
     if (store->on_file)

@@ -20,6 +20,17 @@ wm_status wm_store_seal(wm_store *store, wm_error *err);
 /* Any number of threads may read at once. */
 wm_status wm_store_read(const wm_store *store, uint64_t offset, void *bytes, size_t length,
                         wm_error *err);
+
+/* One thread's read-ahead, for small reads that mostly go forwards. It is empty at length 0. */
+typedef struct {
+    uint64_t offset;
+    size_t length;
+    uint8_t bytes[8192];
+} wm_store_cache;
+
+wm_status wm_store_read_cached(const wm_store *store, wm_store_cache *cache, uint64_t offset,
+                               void *bytes, size_t length, wm_error *err);
+
 void wm_store_free(wm_store *store);
 
 #endif
