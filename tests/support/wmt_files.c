@@ -68,6 +68,8 @@ recording sample_events(void)
         {59, 2, {in + 256, &edge, 0, 0, 12}},
         {59, 2, {64, &wide, 1, 1, 5}},
         {59, 2, {in + 64, &row, 0, 0, 32}},
+        {59, 2, {in + 1088, &row, 0, 0, 7}},
+        {59, 2, {1088, &row, 1, 1, 7}},
     };
     recording record = {0};
     for (size_t i = 0; i < WM_ARRAY_LEN(rows); i++)
