@@ -1,7 +1,6 @@
 #include "base/arena.h"
 
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,17 +45,23 @@ char *wm_arena_text(wm_arena *arena, const char *text, size_t length)
     return copy && length ? memcpy(copy, text, length) : copy;
 }
 
+char *wm_arena_vprintf(wm_arena *arena, const char *format, va_list args)
+{
+    va_list measured;
+    va_copy(measured, args);
+    const int length = vsnprintf(NULL, 0, format, measured);
+    va_end(measured);
+    char *text = length < 0 ? NULL : wm_arena_alloc(arena, (size_t)length + 1, 1);
+    if (text)
+        vsnprintf(text, (size_t)length + 1, format, args);
+    return text;
+}
+
 char *wm_arena_printf(wm_arena *arena, const char *format, ...)
 {
     va_list args;
     va_start(args, format);
-    const int length = vsnprintf(NULL, 0, format, args);
-    va_end(args);
-    char *text = length < 0 ? NULL : wm_arena_alloc(arena, (size_t)length + 1, 1);
-    if (!text)
-        return NULL;
-    va_start(args, format);
-    vsnprintf(text, (size_t)length + 1, format, args);
+    char *text = wm_arena_vprintf(arena, format, args);
     va_end(args);
     return text;
 }

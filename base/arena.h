@@ -2,6 +2,8 @@
 #ifndef WM_BASE_ARENA_H
 #define WM_BASE_ARENA_H
 
+#include <stdarg.h>
+
 #include "base/common.h"
 
 typedef struct {
@@ -14,6 +16,7 @@ void *wm_arena_alloc(wm_arena *arena, size_t count, size_t size); /* zeroed, ali
 void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t size);
 char *wm_arena_text(wm_arena *arena, const char *text, size_t length); /* adds the NUL */
 char *wm_arena_printf(wm_arena *arena, const char *format, ...) WM_PRINTF(2, 3);
+char *wm_arena_vprintf(wm_arena *arena, const char *format, va_list args) WM_PRINTF(2, 0);
 
 /* Moves all of `from`'s memory to `arena`, and leaves `from` empty. */
 void wm_arena_adopt(wm_arena *arena, wm_arena *from);

@@ -9,6 +9,7 @@
 #define WM_ARRAY_LEN(array) (sizeof(array) / sizeof((array)[0]))
 #define WM_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define WM_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define WM_COMPARE(a, b) (((a) > (b)) - ((a) < (b))) /* as qsort wants it */
 #define WM_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
 #define WM_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define WM_ALWAYS_INLINE inline __attribute__((always_inline))

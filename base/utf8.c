@@ -27,7 +27,7 @@ size_t wm_utf8_decode(const char *text, uint32_t *code_point)
     return length;
 }
 
-static bool steers_the_display(uint32_t c)
+bool wm_utf8_steers_display(uint32_t c)
 {
     return c < 0x20 || (c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) ||
            (c >= 0x2066 && c <= 0x2069);
@@ -41,7 +41,7 @@ void wm_utf8_make_printable(char *text, bool keep_newlines)
         const size_t length = WM_MAX(decoded, 1);
         if (c == '\t')
             *text = ' ';
-        else if (steers_the_display(c) && !(keep_newlines && c == '\n'))
+        else if (wm_utf8_steers_display(c) && !(keep_newlines && c == '\n'))
             memset(text, '?', length);
         text += length;
     }

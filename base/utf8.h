@@ -8,6 +8,9 @@
  * bytes there are not UTF-8. */
 size_t wm_utf8_decode(const char *text, uint32_t *code_point);
 
+/* Whether `c` is a control character or changes the direction of text. */
+bool wm_utf8_steers_display(uint32_t c);
+
 /* Rewrites `text` in place, without changing its length: a tab becomes a space; other control
  * characters, text-direction overrides and bytes that are not UTF-8 become '?'. */
 void wm_utf8_make_printable(char *text, bool keep_newlines);
