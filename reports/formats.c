@@ -1,7 +1,35 @@
 /* The formats of a report. A new one is a writer and a row here. */
 #include <string.h>
 
+#include "reports/csv.h"
+#include "reports/document/render.h"
 #include "reports/json/write.h"
+#include "reports/sections/report.h"
+
+/* A page can be longer than what a terminal should show. */
+enum { LAUNCHES_IN_TEXT = 1, LAUNCHES_IN_MARKDOWN = 20 };
+
+static void write_document(wm_sink *sink, const wm_result *result, size_t detailed_launches,
+                           void (*render)(wm_buffer *, const wm_document *))
+{
+    wm_document doc = {0};
+    wm_describe_result(&doc, result, detailed_launches);
+    if (doc.failed)
+        sink->text.failed = true;
+    else
+        render(&sink->text, &doc);
+    wm_doc_free(&doc);
+}
+
+static void write_text(wm_sink *sink, const wm_result *result)
+{
+    write_document(sink, result, LAUNCHES_IN_TEXT, wm_render_text);
+}
+
+static void write_markdown(wm_sink *sink, const wm_result *result)
+{
+    write_document(sink, result, LAUNCHES_IN_MARKDOWN, wm_render_markdown);
+}
 
 typedef struct {
     const char *name;
@@ -10,7 +38,10 @@ typedef struct {
 } report_format;
 
 static const report_format formats[] = {
+    {"text", "txt", write_text},
     {"json", "json", wm_write_json},
+    {"csv", "csv", wm_write_csv_report},
+    {"md", "markdown", write_markdown},
 };
 
 static const report_format *format_named(const char *name)

@@ -1,6 +1,14 @@
 #include "reports/groups.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 #include "reports/index.h"
+
+static const char *place_of(const wm_site_result *site)
+{
+    return site->line ? site->file : site->id;
+}
 
 static void make_key(wm_index *index, const wm_group *group, wm_grouping grouping)
 {
@@ -9,7 +17,7 @@ static void make_key(wm_index *index, const wm_group *group, wm_grouping groupin
         /* Ids such as program counters start again in every kernel. */
         wm_index_key_text(index, group->kernel->config.name);
         wm_index_key_number(index, site->line);
-        wm_index_key_text(index, site->line ? site->file : site->id);
+        wm_index_key_text(index, place_of(site));
     }
     if (grouping != WM_BY_LINE) {
         wm_index_key_number(index, site->space);
@@ -45,4 +53,27 @@ bool wm_group_sites(const wm_gpu_result *gpu, const wm_kernel_result *kernels, s
         }
     wm_index_free(&index);
     return fits;
+}
+
+static int worst_first(const void *left, const void *right)
+{
+    const wm_group *a = left;
+    const wm_group *b = right;
+    if (a->figures.excess != b->figures.excess)
+        return WM_COMPARE(b->figures.excess, a->figures.excess);
+    if (a->figures.counts.transactions != b->figures.counts.transactions)
+        return WM_COMPARE(b->figures.counts.transactions, a->figures.counts.transactions);
+    return a->kernel != b->kernel ? WM_COMPARE(a->kernel, b->kernel) : WM_COMPARE(a->site, b->site);
+}
+
+void wm_sort_worst_first(wm_groups *groups)
+{
+    if (groups->count)
+        qsort(groups->items, groups->count, sizeof *groups->items, worst_first);
+}
+
+bool wm_on_same_line(const wm_group *a, const wm_group *b)
+{
+    return a->site->line == b->site->line && strcmp(place_of(a->site), place_of(b->site)) == 0 &&
+           strcmp(a->kernel->config.name, b->kernel->config.name) == 0;
 }

@@ -23,4 +23,8 @@ typedef WM_VECTOR(wm_group) wm_groups;
 bool wm_group_sites(const wm_gpu_result *gpu, const wm_kernel_result *kernels, size_t kernel_count,
                     wm_grouping grouping, wm_groups *groups);
 
+/* Most transactions beyond the ideal first, then most transactions. */
+void wm_sort_worst_first(wm_groups *groups);
+bool wm_on_same_line(const wm_group *a, const wm_group *b);
+
 #endif

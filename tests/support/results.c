@@ -179,3 +179,20 @@ const char *rendered(wm_result *result, const char *format)
     free(report);
     return kept;
 }
+
+const char *squeezed(wm_result *result, const char *format)
+{
+    const char *report = rendered(result, format);
+    char *flat = copy(result, report, strlen(report) + 1, 1);
+    size_t length = 0;
+    for (; *report; report += strspn(report, " \n")) {
+        const size_t word = strcspn(report, " \n");
+        memcpy(flat + length, report, word);
+        length += word;
+        report += word;
+        if (*report)
+            flat[length++] = ' ';
+    }
+    flat[length] = '\0';
+    return flat;
+}

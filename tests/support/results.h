@@ -29,5 +29,7 @@ wm_result *made_sweep_of(const char *text);
 
 /* The report, which lives as long as the result. */
 const char *rendered(wm_result *result, const char *format);
+/* The same with each run of white space as one space, so a test need not know where lines break. */
+const char *squeezed(wm_result *result, const char *format);
 
 #endif

@@ -1,0 +1,119 @@
+#include "reports/csv.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "reports/json/records.h"
+#include "reports/json/write.h"
+#include "reports/params.h"
+#include "reports/unicode.h"
+
+/* The parameters come after the columns that name the launch: name, grid and block. */
+enum { COLUMNS_BEFORE_PARAMS = 3 };
+
+typedef struct {
+    wm_buffer *out;
+    const wm_result *result;
+    wm_param_list params;
+    wm_buffer scratch;
+} csv_writer;
+
+/* A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Some
+ * split at semicolons, so those are quoted like commas. */
+static void add_text(csv_writer *csv, const char *prefix, const char *text)
+{
+    wm_buffer_clear(&csv->scratch);
+    wm_buffer_text(&csv->scratch, prefix);
+    wm_add_printable(&csv->scratch, text);
+    csv->out->failed |= csv->scratch.failed;
+    const char *cell = wm_buffer_view(&csv->scratch);
+    const bool quoted = strpbrk(cell, ",;\"") != NULL;
+    wm_buffer_repeat(csv->out, '"', quoted);
+    wm_buffer_repeat(csv->out, '\'', strspn(cell + strspn(cell, " "), "=+-@") > 0);
+    for (; *cell; cell++)
+        wm_buffer_repeat(csv->out, *cell, *cell == '"' ? 2 : 1);
+    wm_buffer_repeat(csv->out, '"', quoted);
+}
+
+static void add_value(csv_writer *csv, const json_t *value)
+{
+    if (json_is_string(value)) {
+        add_text(csv, "", json_string_value(value));
+    } else if (json_is_array(value)) {
+        for (size_t i = 0; i < json_array_size(value); i++) {
+            wm_buffer_repeat(csv->out, 'x', i > 0);
+            wm_add_json(csv->out, json_array_get(value, i));
+        }
+    } else if (!json_is_null(value)) {
+        wm_add_json(csv->out, value);
+    }
+}
+
+/* The kernel's JSON entry, with the members of its objects in their place. NULL without memory. */
+static json_t *flat_entry(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
+{
+    json_t *entry = wm_json_kernel(gpu, kernel);
+    json_t *flat = json_object();
+    bool fits = entry && flat;
+    json_object_del(entry, "params");
+    json_object_del(entry, "notes");
+    const char *key = NULL;
+    json_t *value = NULL;
+    json_object_foreach (entry, key, value)
+        fits = fits && (json_is_object(value) ? json_object_update(flat, value)
+                                              : json_object_set(flat, key, value)) == 0;
+    json_decref(entry);
+    if (!fits)
+        json_decref(flat);
+    return fits ? flat : NULL;
+}
+
+static void add_params(csv_writer *csv, const wm_config_result *config, const json_t *columns)
+{
+    for (size_t i = 0; i < csv->params.count; i++) {
+        const char *name = csv->params.items[i].first.name;
+        const wm_param *param = config ? wm_config_param(config, name) : NULL;
+        const bool taken = json_object_get(columns, name) || strcmp(name, "gpu") == 0;
+        if (param)
+            wm_buffer_printf(csv->out, "%" PRId64, param->value);
+        else if (!config)
+            add_text(csv, taken ? "params." : "", name);
+        wm_buffer_text(csv->out, ",");
+    }
+}
+
+/* Writes the header if `kernel` is NULL. */
+static void write_row(csv_writer *csv, const wm_kernel_result *kernel)
+{
+    static const wm_kernel_result blank = {
+        .config.name = "", .compiler = "", .occupancy.limit = "", .bottleneck = ""};
+    json_t *columns = flat_entry(&csv->result->gpu, kernel ? kernel : &blank);
+    csv->out->failed |= !columns;
+    const char *key = NULL;
+    json_t *value = NULL;
+    size_t written = 0;
+    json_object_foreach (columns, key, value) {
+        if (written++ == COLUMNS_BEFORE_PARAMS)
+            add_params(csv, kernel ? &kernel->config : NULL, columns);
+        if (kernel)
+            add_value(csv, value);
+        else
+            wm_buffer_text(csv->out, key);
+        wm_buffer_text(csv->out, ",");
+    }
+    add_text(csv, "", kernel ? csv->result->gpu.name : "gpu");
+    wm_buffer_text(csv->out, "\n");
+    json_decref(columns);
+}
+
+void wm_write_csv_report(wm_sink *sink, const wm_result *result)
+{
+    csv_writer csv = {.out = &sink->text, .result = result};
+    sink->text.failed |= !wm_list_params(result, &csv.params);
+    write_row(&csv, NULL);
+    for (size_t i = 0; i < result->kernels.count && wm_sink_drain(sink); i++)
+        write_row(&csv, &result->kernels.items[i]);
+    free(csv.params.items);
+    wm_buffer_free(&csv.scratch);
+}

@@ -1,0 +1,12 @@
+/* The renderers of a document. Each appends to `out`. */
+#ifndef WM_REPORTS_RENDER_H
+#define WM_REPORTS_RENDER_H
+
+#include "reports/document/document.h"
+
+/* Plain text, at most WM_PAGE_WIDTH columns wide. */
+void wm_render_text(wm_buffer *out, const wm_document *doc);
+/* GitHub's Markdown, with no HTML. */
+void wm_render_markdown(wm_buffer *out, const wm_document *doc);
+
+#endif

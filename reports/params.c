@@ -1,0 +1,41 @@
+#include "reports/params.h"
+
+#include <string.h>
+
+#include "reports/index.h"
+
+static bool list_config(wm_index *names, const wm_config_result *config, wm_param_list *params)
+{
+    for (size_t i = 0; i < config->param_count; i++) {
+        const wm_param param = config->params[i];
+        size_t at = 0;
+        wm_index_key_text(names, param.name);
+        if (!wm_index_find(names, &at))
+            return false;
+        if (at < params->count)
+            params->items[at].varies |= param.value != params->items[at].first.value;
+        else if (!WM_PUSH(*params, (wm_listed_param){.first = param}))
+            return false;
+    }
+    return true;
+}
+
+bool wm_list_params(const wm_result *result, wm_param_list *params)
+{
+    wm_index names = {0};
+    bool fits = true;
+    for (size_t i = 0; i < result->kernels.count && fits; i++)
+        fits = list_config(&names, &result->kernels.items[i].config, params);
+    for (size_t i = 0; i < result->skipped.count && fits; i++)
+        fits = list_config(&names, &result->skipped.items[i].config, params);
+    wm_index_free(&names);
+    return fits;
+}
+
+const wm_param *wm_config_param(const wm_config_result *config, const char *name)
+{
+    for (size_t i = 0; i < config->param_count; i++)
+        if (strcmp(config->params[i].name, name) == 0)
+            return &config->params[i];
+    return NULL;
+}

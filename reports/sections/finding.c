@@ -1,0 +1,222 @@
+/* The first sentences of a report: the best shape, and the worst line. */
+#include <stdlib.h>
+
+#include "reports/sections/sections.h"
+
+enum { NAMED_TIES = 4, NAMED_ACCESSES = 3, SOURCE_WIDTH = 200 };
+
+static const char *how_much_slower(wm_document *doc, uint64_t time, uint64_t best)
+{
+    const double ratio = wm_ratio(time, best);
+    if (!best || ratio < 1.001)
+        return wm_doc_printf(doc, "%s ns longer", wm_doc_count(doc, time - best));
+    if (ratio < 2)
+        return wm_doc_printf(doc, "%s%% longer",
+                             wm_doc_decimal(doc, 100 * (ratio - 1), ratio < 1.1 ? 1 : 0));
+    return wm_doc_printf(doc, "%s times as long", wm_doc_decimal(doc, ratio, 1));
+}
+
+static const char *best_sentences(wm_report *report)
+{
+    wm_document *doc = report->doc;
+    const wm_kernel_list *ranked = &report->ranked;
+    const char *noun = wm_entry_noun(report);
+    if (!ranked->count)
+        return wm_doc_printf(doc, WM_STRONG("No %s can be ranked") ".", noun);
+
+    const uint64_t best = ranked->items[0]->totals.time_ns;
+    wm_series ties = {.limit = NAMED_TIES};
+    for (size_t i = 0; i < ranked->count && ranked->items[i]->totals.time_ns == best; i++)
+        wm_series_add(report, &ties, &ranked->items[i]->config);
+    const char *winners = wm_series_text(report, &ties);
+    const char *time = wm_doc_time(doc, best);
+    if (ranked->count == 1)
+        return wm_doc_printf(
+            doc, "The only %s to rank is " WM_STRONG("block %s") ", at an estimated %s.", noun,
+            winners, time);
+    if (ties.count == ranked->count)
+        return wm_doc_printf(doc,
+                             "No %s is best: " WM_STRONG("blocks %s tie") ", at an estimated %s.",
+                             noun, winners, time);
+
+    const wm_kernel_result *slowest = ranked->items[ranked->count - 1];
+    return wm_doc_printf(
+        doc,
+        "The best %s is %s" WM_STRONG(
+            "%s%s") ", at an estimated %s. The slowest of %s, %s, takes %s.",
+        noun, ties.count > 1 ? "a tie between " : "", ties.count > 1 ? "blocks " : "block ",
+        winners, time, wm_doc_count(doc, ranked->count), wm_config_label(report, &slowest->config),
+        how_much_slower(doc, slowest->totals.time_ns, best));
+}
+
+static void add_best(wm_report *report)
+{
+    wm_document *doc = report->doc;
+    const char *text = best_sentences(report);
+    const char *noun = wm_entry_noun(report);
+    if (report->incomplete.count)
+        text = wm_doc_printf(doc, "%s %s left work undone.", text,
+                             wm_doc_counted(doc, report->incomplete.count, noun));
+    if (report->result->skipped.count)
+        text = wm_doc_printf(doc, "%s %s could not launch.", text,
+                             wm_doc_counted(doc, report->result->skipped.count, noun));
+    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", text);
+}
+
+static const char *access_sentence(wm_report *report, const wm_group *access)
+{
+    wm_document *doc = report->doc;
+    const wm_site_result *site = access->site;
+    const bool writes = site->op == WM_OP_STORE || site->op == WM_OP_STMATRIX;
+    const char *joint = !*site->array              ? ""
+                        : writes                   ? " to "
+                        : site->op == WM_OP_ATOMIC ? " on "
+                                                   : " from ";
+    const char *unit =
+        wm_term_words(report, wm_transaction_name(&report->result->gpu, site->space));
+    return wm_doc_printf(doc,
+                         "Its %s%s%s takes %s %ss per request, where %s is ideal: %s too many.",
+                         wm_access_label(report, site), joint, wm_doc_name(doc, site->array),
+                         wm_doc_decimal(doc, wm_transactions_per_request(&access->figures), 2),
+                         unit, wm_doc_decimal(doc, wm_ideal_per_request(&access->figures), 2),
+                         wm_doc_counted(doc, access->figures.excess, unit));
+}
+
+/* The kernels that a finding is about, and the words that lead into it, such as "With block 32,".
+ */
+typedef struct {
+    const wm_kernel_result *kernels;
+    size_t count;
+    const char *opening;
+} finding_scope;
+
+static void add_waste(wm_report *report, const finding_scope *scope, const wm_groups *lines)
+{
+    wm_document *doc = report->doc;
+    wm_groups accesses = {0};
+    doc->failed |= !wm_group_sites(&report->result->gpu, scope->kernels, scope->count, WM_BY_ACCESS,
+                                   &accesses);
+    wm_sort_worst_first(&accesses);
+    wm_buffer text = {0};
+    for (size_t i = 0, named = 0; i < accesses.count && named < NAMED_ACCESSES; i++)
+        if (accesses.items[i].figures.excess && wm_on_same_line(&accesses.items[i], lines->items))
+            wm_buffer_printf(&text, "%s%s", named++ ? " " : "",
+                             access_sentence(report, &accesses.items[i]));
+    free(accesses.items);
+
+    size_t wasteful = 1;
+    while (wasteful < lines->count && lines->items[wasteful].figures.excess)
+        wasteful++;
+    if (wasteful > 1)
+        wm_buffer_printf(&text, " %s also %s beyond the ideal.",
+                         wm_doc_counted(doc, wasteful - 1,
+                                        lines->items[0].site->line ? "other line" : "other site"),
+                         wasteful == 2 ? "goes" : "go");
+    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", wm_doc_take(doc, &text));
+}
+
+static bool all_was_analyzed(const finding_scope *scope)
+{
+    for (size_t k = 0; k < scope->count; k++)
+        for (size_t i = 0; i < scope->kernels[k].note_count; i++)
+            if (scope->kernels[k].notes[i].kind == WM_NOTE_NOT_ANALYZED)
+                return false;
+    return true;
+}
+
+/* Starts a sentence with the scope's opening, or else with a capital. */
+static const char *opened(wm_document *doc, const finding_scope *scope, const char *word)
+{
+    if (*scope->opening)
+        return wm_doc_printf(doc, "%s %s", scope->opening, word);
+    return wm_doc_printf(doc, "%c%s", *word - 'a' + 'A', word + 1);
+}
+
+static void add_worst_line(wm_report *report, const finding_scope *scope)
+{
+    wm_document *doc = report->doc;
+    wm_groups lines = {0};
+    doc->failed |=
+        !wm_group_sites(&report->result->gpu, scope->kernels, scope->count, WM_BY_LINE, &lines);
+    wm_sort_worst_first(&lines);
+    const char *caveat = all_was_analyzed(scope) ? "" : " Some were not analyzed; see the notes.";
+    if (!lines.count) {
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s " WM_STRONG("no memory accesses") " to report.%s",
+                   opened(doc, scope, "there are"), caveat);
+    } else if (!lines.items[0].figures.excess) {
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
+                   "%s access%s is " WM_STRONG("ideal") ": none takes more transactions than its "
+                                                        "lanes need.%s",
+                   opened(doc, scope, "every"), *caveat ? " that was analyzed" : "", caveat);
+    } else {
+        const wm_group *worst = &lines.items[0];
+        const char *source = wm_source_words(report, worst->site, SOURCE_WIDTH);
+        const char *kernel = scope->count > 1 ? wm_doc_name(doc, worst->kernel->config.name) : "";
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s worst %s is " WM_STRONG("%s") "%s%s%s",
+                   opened(doc, scope, "the"), worst->site->line ? "line" : "site",
+                   wm_site_label(report, worst->site), *kernel ? ", in " : "", kernel,
+                   *source ? ":" : ".");
+        if (*source)
+            wm_doc_add(doc, WM_BLOCK_SOURCE, "%s", source);
+        add_waste(report, scope, &lines);
+    }
+    free(lines.items);
+}
+
+static void add_time(wm_report *report)
+{
+    wm_document *doc = report->doc;
+    const wm_kernel_result *kernels = report->result->kernels.items;
+    const size_t count = report->result->kernels.count;
+    const wm_kernel_result *longest = kernels;
+    uint64_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        total += WM_MIN(kernels[i].totals.time_ns, UINT64_MAX - total);
+        if (kernels[i].totals.time_ns > longest->totals.time_ns)
+            longest = &kernels[i];
+    }
+    const char *text =
+        wm_doc_printf(doc, "The launch takes an estimated %s", wm_doc_time(doc, total));
+    if (count > 1)
+        text = wm_doc_printf(doc, "The %s take an estimated %s in all. The longest is %s, at %s",
+                             wm_doc_counted(doc, count, "launch"), wm_doc_time(doc, total),
+                             wm_kernel_label(report, longest),
+                             wm_doc_time(doc, longest->totals.time_ns));
+    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s%s%s.", text,
+               *longest->bottleneck ? ", and its bottleneck is " : "",
+               wm_term_words(report, longest->bottleneck));
+}
+
+static void add_incomplete_warning(wm_report *report)
+{
+    const wm_kernel_result *first = report->incomplete.items[0];
+    const char *reason = wm_sentence_words(report, wm_kernel_incomplete(first));
+    if (report->result->kernels.count == 1)
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+                   WM_STRONG("The launch leaves work undone") ": %s.", reason);
+    else
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+                   WM_STRONG("Work is left undone") " in %s; see the notes.",
+                   wm_doc_counted(report->doc, report->incomplete.count, "launch"));
+}
+
+void wm_add_finding(wm_report *report)
+{
+    const wm_result *result = report->result;
+    if (result->is_sweep) {
+        add_best(report);
+        if (!report->ranked.count)
+            return;
+        const wm_kernel_result *best = report->ranked.items[0];
+        const char *opening = wm_doc_printf(report->doc, "With %s,", wm_kernel_label(report, best));
+        add_worst_line(report, &(finding_scope){best, 1, opening});
+    } else if (result->kernels.count) {
+        if (report->incomplete.count)
+            add_incomplete_warning(report);
+        add_worst_line(report, &(finding_scope){result->kernels.items, result->kernels.count, ""});
+        add_time(report);
+    } else {
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+                   "There are " WM_STRONG("no launches") " to report.");
+    }
+}

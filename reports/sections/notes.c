@@ -1,0 +1,71 @@
+/* What was assumed or not analyzed, each said once. */
+#include "reports/index.h"
+#include "reports/sections/sections.h"
+
+enum { MOST_PER_KIND = 20 };
+
+typedef struct {
+    const char *text;
+    const wm_kernel_result *kernel; /* the last that has it */
+    size_t kernel_count;
+} shared_note;
+
+static const char *where_it_holds(wm_report *report, const shared_note *note)
+{
+    wm_document *doc = report->doc;
+    const size_t all = report->result->kernels.count;
+    if (note->kernel_count == all)
+        return "";
+    if (note->kernel_count == 1)
+        return wm_doc_printf(doc, " for %s", wm_kernel_label(report, note->kernel));
+    return wm_doc_printf(doc, " for %s of %s", wm_doc_count(doc, note->kernel_count),
+                         wm_doc_counted(doc, all, wm_entry_noun(report)));
+}
+
+/* Returns how many different notes of this kind there are, and keeps the first of them. */
+static size_t gather(wm_report *report, wm_note_kind kind, shared_note notes[MOST_PER_KIND])
+{
+    wm_index index = {0};
+    for (size_t k = 0; k < report->result->kernels.count; k++) {
+        const wm_kernel_result *kernel = &report->result->kernels.items[k];
+        for (size_t i = 0; i < kernel->note_count; i++) {
+            if (kernel->notes[i].kind != kind)
+                continue;
+            size_t at = 0;
+            wm_index_key_text(&index, kernel->notes[i].text);
+            if (!wm_index_find(&index, &at))
+                report->doc->failed = true;
+            else if (at < MOST_PER_KIND && notes[at].kernel != kernel)
+                notes[at] =
+                    (shared_note){kernel->notes[i].text, kernel, notes[at].kernel_count + 1};
+        }
+    }
+    const size_t count = index.count;
+    wm_index_free(&index);
+    return count;
+}
+
+void wm_add_notes(wm_report *report)
+{
+    static const struct {
+        wm_note_kind kind;
+        const char *label;
+    } kinds[] = {{WM_NOTE_INCOMPLETE, "Incomplete"},
+                 {WM_NOTE_NOT_ANALYZED, "Not analyzed"},
+                 {WM_NOTE_ASSUMED, "Assumed"}};
+    /* A sweep and a single launch have already said why they are incomplete. */
+    const bool said = report->result->is_sweep || report->result->kernels.count == 1;
+    size_t shown = 0;
+    size_t count = 0;
+    for (size_t k = said ? 1 : 0; k < WM_ARRAY_LEN(kinds); k++) {
+        shared_note notes[MOST_PER_KIND] = {0};
+        count += gather(report, kinds[k].kind, notes);
+        for (size_t i = 0; i < MOST_PER_KIND && notes[i].text; i++) {
+            if (shown++ == 0)
+                wm_doc_add(report->doc, WM_BLOCK_HEADING, "Notes");
+            wm_doc_add(report->doc, WM_BLOCK_ITEM, "%s%s: %s.", kinds[k].label,
+                       where_it_holds(report, &notes[i]), wm_sentence_words(report, notes[i].text));
+        }
+    }
+    wm_add_cut_notice(report, shown, count, "first", "note");
+}

@@ -1,0 +1,170 @@
+/* A row for each block shape or launch, and what is not ranked. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "reports/index.h"
+#include "reports/sections/sections.h"
+
+enum { MOST_ROWS = 200, MOST_REASONS = 20, NAMED_PER_REASON = 12 };
+
+static void add_config_cells(wm_report *report, const wm_kernel_result *kernel)
+{
+    wm_document *doc = report->doc;
+    const wm_config_result *config = &kernel->config;
+    if (report->names_vary)
+        wm_doc_cell(doc, "Kernel", WM_CELL_NAME, wm_doc_name(doc, config->name));
+    wm_doc_cell(doc, "Block", WM_CELL_LABEL,
+                wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text));
+    if (!report->result->is_sweep && report->result->kernels.count > 1)
+        wm_doc_cell(doc, "Grid", WM_CELL_EXTRA,
+                    wm_doc_printf(doc, "%s", wm_dim3_format(kernel->grid).text));
+    for (size_t i = 0; i < report->params.count; i++) {
+        const char *name = report->params.items[i].first.name;
+        if (!report->params.items[i].varies)
+            continue;
+        const wm_param *param = wm_config_param(config, name);
+        wm_doc_cell(doc, wm_term_words(report, name), WM_CELL_NUMBER,
+                    param ? wm_doc_printf(doc, "%" PRId64, param->value) : "-");
+    }
+}
+
+/* `best` is the time to compare with, or 0. */
+static void add_row(wm_report *report, const wm_kernel_result *kernel, size_t number,
+                    wm_time_unit unit, uint64_t best)
+{
+    wm_document *doc = report->doc;
+    const wm_figures global = wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_GLOBAL);
+    const wm_figures shared = wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_SHARED);
+    const uint64_t time = kernel->totals.time_ns;
+    wm_doc_row(doc);
+    wm_doc_cell(doc, "#", WM_CELL_NUMBER, number ? wm_doc_printf(doc, "%zu", number) : "");
+    add_config_cells(report, kernel);
+    wm_doc_cell(doc, wm_doc_printf(doc, "%s\n/request", wm_transactions_title(report)),
+                WM_CELL_NUMBER, wm_doc_decimal(doc, wm_transactions_per_request(&global), 2));
+    wm_doc_cell(doc, "Ideal", WM_CELL_NUMBER,
+                wm_doc_decimal(doc, wm_ideal_per_request(&global), 2));
+    wm_doc_cell(doc, "Wavefronts\n/request", WM_CELL_NUMBER,
+                wm_doc_decimal(doc, wm_transactions_per_request(&shared), 2));
+    if (report->wide_shared)
+        wm_doc_cell(doc, "Ideal", WM_CELL_NUMBER,
+                    wm_doc_decimal(doc, wm_ideal_per_request(&shared), 2));
+    wm_doc_cell(doc, "L1\nhits", WM_CELL_NUMBER, wm_doc_percent(doc, wm_l1_hit_rate(&global)));
+    wm_doc_cell(doc, "L2\nhits", WM_CELL_NUMBER, wm_doc_percent(doc, wm_l2_hit_rate(&global)));
+    wm_doc_cell(doc, "Occupancy", WM_CELL_NUMBER,
+                wm_doc_percent(doc, wm_occupancy_rate(&kernel->occupancy)));
+    wm_doc_cell(doc, wm_doc_printf(doc, "Time\n(%s)", unit.name), WM_CELL_NUMBER,
+                wm_doc_decimal(doc, (double)time / unit.nanoseconds, 2));
+    wm_doc_cell(doc, "vs\nbest", WM_CELL_NUMBER,
+                best ? wm_doc_printf(doc, "%sx", wm_doc_decimal(doc, wm_ratio(time, best), 2))
+                     : "");
+    wm_doc_cell(doc, "Bottleneck", WM_CELL_EXTRA, wm_term_words(report, kernel->bottleneck));
+}
+
+static wm_time_unit time_unit(const wm_result *result)
+{
+    uint64_t shortest = UINT64_MAX;
+    for (size_t i = 0; i < result->kernels.count; i++)
+        shortest = WM_MIN(shortest, result->kernels.items[i].totals.time_ns);
+    return wm_time_unit_for(shortest);
+}
+
+static void add_ranking(wm_report *report)
+{
+    const wm_kernel_list *ranked = &report->ranked;
+    const size_t shown = WM_MIN(ranked->count, (size_t)MOST_ROWS);
+    const wm_time_unit unit = time_unit(report->result);
+    wm_doc_add(report->doc, WM_BLOCK_HEADING, "Block shapes, fastest first");
+    for (size_t i = 0, rank = 1; i < shown; i++) {
+        if (ranked->items[i]->totals.time_ns != ranked->items[rank - 1]->totals.time_ns)
+            rank = i + 1;
+        add_row(report, ranked->items[i], rank, unit, ranked->items[0]->totals.time_ns);
+    }
+    wm_add_cut_notice(report, shown, ranked->count, "fastest", wm_entry_noun(report));
+}
+
+static void add_launches(wm_report *report)
+{
+    const wm_result *result = report->result;
+    const bool several = result->kernels.count > 1;
+    const wm_time_unit unit = time_unit(result);
+    wm_kernel_list shown = wm_worst_launches(report, MOST_ROWS);
+    if (several)
+        wm_doc_add(report->doc, WM_BLOCK_HEADING, "Launches");
+    for (size_t i = 0; i < shown.count; i++)
+        add_row(report, shown.items[i],
+                several ? (size_t)(shown.items[i] - result->kernels.items) + 1 : 0, unit, 0);
+    wm_add_cut_notice(report, shown.count, result->kernels.count, "worst", "launch");
+    free(shown.items);
+}
+
+/* Configurations, gathered by the reason why they are not ranked. */
+typedef struct {
+    wm_index index;
+    const char *reasons[MOST_REASONS];
+    wm_series configs[MOST_REASONS];
+} reason_list;
+
+static void add_to_reason(wm_report *report, reason_list *list, const char *reason,
+                          const wm_config_result *config)
+{
+    size_t at = 0;
+    wm_index_key_text(&list->index, reason);
+    report->doc->failed |= !wm_index_find(&list->index, &at);
+    if (report->doc->failed || at >= MOST_REASONS)
+        return;
+    list->reasons[at] = reason;
+    list->configs[at].limit = NAMED_PER_REASON;
+    wm_series_add(report, &list->configs[at], config);
+}
+
+static void finish_reasons(wm_report *report, reason_list *list)
+{
+    size_t shown = 0;
+    for (; shown < MOST_REASONS && list->reasons[shown]; shown++)
+        wm_doc_add(report->doc, WM_BLOCK_ITEM, "%s: %s",
+                   wm_series_text(report, &list->configs[shown]),
+                   wm_sentence_words(report, list->reasons[shown]));
+    wm_add_cut_notice(report, shown, list->index.count, "first", "reason");
+    wm_index_free(&list->index);
+}
+
+static void add_incomplete(wm_report *report)
+{
+    const wm_kernel_list *incomplete = &report->incomplete;
+    const size_t shown = WM_MIN(incomplete->count, (size_t)MOST_ROWS);
+    const wm_time_unit unit = time_unit(report->result);
+    wm_doc_add(report->doc, WM_BLOCK_HEADING, "Incomplete, and not ranked");
+    wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+               "These leave part of the work undone, so their times cannot be compared.");
+    reason_list list = {0};
+    for (size_t i = 0; i < incomplete->count; i++)
+        add_to_reason(report, &list, wm_kernel_incomplete(incomplete->items[i]),
+                      &incomplete->items[i]->config);
+    finish_reasons(report, &list);
+    for (size_t i = 0; i < shown; i++)
+        add_row(report, incomplete->items[i], 0, unit, 0);
+    wm_add_cut_notice(report, shown, incomplete->count, "first", wm_entry_noun(report));
+}
+
+static void add_skipped(wm_report *report)
+{
+    const wm_result *result = report->result;
+    wm_doc_add(report->doc, WM_BLOCK_HEADING, "Could not launch");
+    reason_list list = {0};
+    for (size_t i = 0; i < result->skipped.count; i++)
+        add_to_reason(report, &list, result->skipped.items[i].reason,
+                      &result->skipped.items[i].config);
+    finish_reasons(report, &list);
+}
+
+void wm_add_overview(wm_report *report)
+{
+    if (!report->result->is_sweep)
+        add_launches(report);
+    if (report->ranked.count)
+        add_ranking(report);
+    if (report->result->is_sweep && report->incomplete.count)
+        add_incomplete(report);
+    if (report->result->skipped.count)
+        add_skipped(report);
+}

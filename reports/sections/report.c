@@ -1,0 +1,54 @@
+#include "reports/sections/report.h"
+
+#include <stdlib.h>
+
+#include "reports/sections/sections.h"
+
+static void add_title(wm_report *report)
+{
+    wm_document *doc = report->doc;
+    const wm_result *result = report->result;
+    const bool one_name = result->kernels.count && !report->names_vary;
+    const char *name = one_name ? result->kernels.items[0].config.name : result->workload;
+    wm_doc_add(doc, WM_BLOCK_TITLE, "%s%s%s on %s",
+               result->is_sweep ? "Block shapes" : "Memory accesses", *name ? " of " : "",
+               wm_doc_name(doc, name), wm_term_words(report, result->gpu.name));
+}
+
+static void add_launch_details(wm_report *report, size_t limit)
+{
+    wm_document *doc = report->doc;
+    const size_t count = report->result->kernels.count;
+    wm_kernel_list worst = wm_worst_launches(report, limit);
+    if (worst.count < count)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
+                   "Details follow for the %s that %s most. %s picks another kernel, and %s has "
+                   "them all.",
+                   worst.count == 1 ? "launch" : wm_doc_counted(doc, worst.count, "launch"),
+                   worst.count == 1 ? "wastes" : "waste", wm_doc_code(doc, "--kernel"),
+                   wm_doc_code(doc, "--format json"));
+    for (size_t i = 0; i < worst.count; i++)
+        wm_add_details(report, worst.items[i]);
+    free(worst.items);
+}
+
+void wm_describe_result(wm_document *doc, const wm_result *result, size_t detailed_launches)
+{
+    wm_report report = {.doc = doc, .result = result};
+    doc->failed |= !wm_list_params(result, &report.params);
+    wm_sort_entries(&report);
+
+    add_title(&report);
+    wm_add_finding(&report);
+    wm_add_overview(&report);
+    if (!result->is_sweep)
+        add_launch_details(&report, detailed_launches);
+    else if (report.ranked.count)
+        wm_add_details(&report, report.ranked.items[0]);
+    wm_add_notes(&report);
+    wm_add_provenance(&report);
+
+    free(report.params.items);
+    free(report.ranked.items);
+    free(report.incomplete.items);
+}

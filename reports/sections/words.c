@@ -1,0 +1,120 @@
+#include <inttypes.h>
+#include <string.h>
+
+#include "reports/sections/sections.h"
+
+enum { TERM_WIDTH = 24, SENTENCE_WIDTH = 600 };
+
+const char *wm_entry_noun(const wm_report *report)
+{
+    if (!report->result->is_sweep)
+        return "launch";
+    bool only_blocks = !report->names_vary;
+    for (size_t i = 0; i < report->params.count; i++)
+        only_blocks &= !report->params.items[i].varies;
+    return only_blocks ? "shape" : "configuration";
+}
+
+const char *wm_term_words(wm_report *report, const char *text)
+{
+    return wm_doc_words(report->doc, text, TERM_WIDTH, WM_CUT_END);
+}
+
+const char *wm_sentence_words(wm_report *report, const char *text)
+{
+    const wm_span sentence = wm_span_trim(wm_span_of(text));
+    return wm_doc_words(report->doc,
+                        wm_doc_printf(report->doc, "%.*s", (int)sentence.length, sentence.start),
+                        SENTENCE_WIDTH, WM_CUT_END);
+}
+
+const char *wm_source_words(wm_report *report, const wm_site_result *site, size_t width)
+{
+    return wm_doc_words(report->doc, site->text + strspn(site->text, " \t\r\n"), width, WM_CUT_END);
+}
+
+const char *wm_transactions_title(wm_report *report)
+{
+    const char *unit =
+        wm_term_words(report, wm_transaction_name(&report->result->gpu, WM_SPACE_GLOBAL));
+    const bool lower = *unit >= 'a' && *unit <= 'z';
+    return lower ? wm_doc_printf(report->doc, "%c%ss", *unit - 'a' + 'A', unit + 1) : unit;
+}
+
+const char *wm_params_label(wm_report *report, const wm_config_result *config, bool only_varying)
+{
+    wm_buffer label = {0};
+    for (size_t i = 0; i < report->params.count; i++) {
+        const wm_listed_param *listed = &report->params.items[i];
+        const wm_param *param =
+            listed->varies || !only_varying ? wm_config_param(config, listed->first.name) : NULL;
+        if (param)
+            wm_buffer_printf(&label, "%s%s=%" PRId64, label.length ? ", " : "",
+                             wm_term_words(report, param->name), param->value);
+    }
+    return wm_doc_take(report->doc, &label);
+}
+
+const char *wm_config_label(wm_report *report, const wm_config_result *config)
+{
+    wm_document *doc = report->doc;
+    const char *label = wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text);
+    const char *params = wm_params_label(report, config, true);
+    if (report->names_vary)
+        label = wm_doc_printf(doc, "%s of %s", label, wm_doc_name(doc, config->name));
+    return *params ? wm_doc_printf(doc, "%s (%s)", label, params) : label;
+}
+
+const char *wm_kernel_label(wm_report *report, const wm_kernel_result *kernel)
+{
+    wm_document *doc = report->doc;
+    if (report->result->is_sweep)
+        return wm_doc_printf(doc, "block %s", wm_config_label(report, &kernel->config));
+    return wm_doc_printf(doc, "launch %td (%s)", kernel - report->result->kernels.items + 1,
+                         wm_doc_name(doc, kernel->config.name));
+}
+
+const char *wm_site_label(wm_report *report, const wm_site_result *site)
+{
+    wm_document *doc = report->doc;
+    return wm_doc_name(doc,
+                       site->line ? wm_doc_printf(doc, "%s:%u", site->file, site->line) : site->id);
+}
+
+const char *wm_access_label(wm_report *report, const wm_site_result *site)
+{
+    const bool matrix = site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
+    if (matrix && site->space == WM_SPACE_SHARED)
+        return wm_op_names[site->op];
+    return wm_doc_printf(report->doc, "%s %s", wm_space_names[site->space], wm_op_names[site->op]);
+}
+
+void wm_series_add(wm_report *report, wm_series *series, const wm_config_result *config)
+{
+    if (series->count++ >= series->limit)
+        return;
+    if (series->last)
+        series->text = series->text
+                           ? wm_doc_printf(report->doc, "%s, %s", series->text, series->last)
+                           : series->last;
+    series->last = wm_config_label(report, config);
+}
+
+const char *wm_series_text(wm_report *report, const wm_series *series)
+{
+    if (!series->text)
+        return series->last;
+    if (series->count <= series->limit)
+        return wm_doc_printf(report->doc, "%s and %s", series->text, series->last);
+    return wm_doc_printf(report->doc, "%s, %s and %s more", series->text, series->last,
+                         wm_doc_count(report->doc, series->count - series->limit));
+}
+
+void wm_add_cut_notice(wm_report *report, size_t shown, size_t count, const char *which,
+                       const char *noun)
+{
+    wm_document *doc = report->doc;
+    if (shown < count)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "These are the %s %zu of %s; %s has them all.", which,
+                   shown, wm_doc_counted(doc, count, noun), wm_doc_code(doc, "--format json"));
+}
