@@ -1,0 +1,301 @@
+/* Only counts and texts are read: ratios, sums and "arrays" are derived again. Unknown keys are
+ * ignored. A key that is added to the format must be optional here, or older files stop opening. */
+#include "reports/json/read.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "reports/json/cursor.h"
+#include "reports/json/records.h"
+
+static const char *text(const wm_cursor *object, const char *key)
+{
+    return wm_cursor_text(wm_cursor_member(object, key));
+}
+
+static const char *optional_text(const wm_cursor *object, const char *key)
+{
+    return wm_cursor_given(wm_cursor_member(object, key)) ? text(object, key) : "";
+}
+
+static uint64_t counter(const wm_cursor *object, const char *key, bool required)
+{
+    const wm_cursor at = wm_cursor_member(object, key);
+    return at.value || required ? (uint64_t)wm_cursor_integer(at, 0, INT64_MAX) : 0;
+}
+
+static uint32_t small_count(const wm_cursor *object, const char *key)
+{
+    return (uint32_t)wm_cursor_integer(wm_cursor_member(object, key), 0, UINT32_MAX);
+}
+
+static uint32_t term(const wm_cursor *object, const char *key, const char *const *names,
+                     uint32_t count)
+{
+    const wm_span word = wm_span_of(text(object, key));
+    const uint32_t found = wm_term_find(names, count, word);
+    if (found < count)
+        return found;
+    wm_cursor_fail(wm_cursor_member(object, key),
+                   "unknown %s \"%.*s\"; expected one such as \"%s\"", key, WM_SPAN_ARGS(word),
+                   names[0]);
+    return 0;
+}
+
+typedef void item_reader(const wm_cursor *at, void *item);
+
+/* Reads the list into an array, in the arena, of *count items of `size` bytes. */
+static void *read_list(wm_cursor list, item_reader *read_item, size_t size, size_t *count)
+{
+    *count = wm_cursor_length(list);
+    char *items = wm_cursor_alloc(list, *count, size);
+    for (size_t i = 0; i < *count && list.reader->status == WM_OK; i++) {
+        const wm_cursor at = wm_cursor_item(&list, i);
+        read_item(&at, items + i * size);
+    }
+    return items;
+}
+
+static void check_part(const wm_cursor *object, const char *key, uint64_t part, uint64_t whole)
+{
+    if (part > whole)
+        wm_cursor_fail(wm_cursor_member(object, key),
+                       "%" PRIu64 " hits in only %" PRIu64 " sectors", part, whole);
+}
+
+static void read_source(const wm_cursor *object, wm_site_result *site)
+{
+    const wm_cursor at = wm_cursor_member(object, "source");
+    site->file = "";
+    if (!wm_cursor_given(at))
+        return;
+    const char *source = wm_cursor_text(at);
+    const char *colon = strrchr(source, ':');
+    uint64_t line = 0;
+    if (!colon || !wm_parse_unsigned(wm_span_of(colon + 1), &line) || !line || line > UINT32_MAX) {
+        wm_cursor_fail(at, "found \"%.60s\", expected \"FILE:LINE\" or null", source);
+        return;
+    }
+    site->file = wm_cursor_keep(at, source, (size_t)(colon - source));
+    site->line = (uint32_t)line;
+}
+
+static bool site_needs(wm_space space, size_t counter_number)
+{
+    switch (counter_number) {
+    case WM_SITE_COUNTER_requests:
+    case WM_SITE_COUNTER_active_lanes:
+    case WM_SITE_COUNTER_transactions:
+    case WM_SITE_COUNTER_ideal_transactions:
+        return true;
+    case WM_SITE_COUNTER_lines:
+    case WM_SITE_COUNTER_l1_lookups:
+    case WM_SITE_COUNTER_l1_hits:
+    case WM_SITE_COUNTER_l2_read_sectors:
+    case WM_SITE_COUNTER_l2_read_hits:
+        return wm_space_is_cached(space);
+    default:
+        return false;
+    }
+}
+
+static void read_site(const wm_cursor *at, void *item)
+{
+    wm_site_result *site = item;
+    site->id = text(at, "id");
+    read_source(at, site);
+    site->text = optional_text(at, "text");
+    site->array = optional_text(at, "array");
+    site->space = (wm_space)term(at, "space", wm_space_names, WM_SPACE_COUNT);
+    site->op = (wm_op)term(at, "op", wm_op_names, WM_OP_COUNT);
+    site->width = small_count(at, "width");
+    site->async = wm_cursor_flag(wm_cursor_member(at, "async"));
+    wm_site_counts *counts = &site->counts;
+    for (size_t i = 0; i < WM_SITE_COUNTER_COUNT; i++)
+        counts->at[i] = counter(at, wm_site_counter_info[i].key, site_needs(site->space, i));
+    check_part(at, "l1_hits", counts->l1_hits, counts->l1_lookups);
+    check_part(at, "l2_read_hits", counts->l2_read_hits, counts->l2_read_sectors);
+}
+
+/* The totals that a report shows, in every file since version 1. */
+static bool totals_need(size_t total)
+{
+    static const bool needed[WM_TOTAL_COUNT] = {[WM_TOTAL_global_load_sectors] = true,
+                                                [WM_TOTAL_global_store_sectors] = true,
+                                                [WM_TOTAL_global_atomic_sectors] = true,
+                                                [WM_TOTAL_local_load_sectors] = true,
+                                                [WM_TOTAL_local_store_sectors] = true,
+                                                [WM_TOTAL_l2_read_sectors] = true,
+                                                [WM_TOTAL_l2_read_hits] = true,
+                                                [WM_TOTAL_l2_write_sectors] = true,
+                                                [WM_TOTAL_dram_read_sectors] = true,
+                                                [WM_TOTAL_dram_write_sectors] = true,
+                                                [WM_TOTAL_time_ns] = true};
+    return needed[total];
+}
+
+static void read_totals(wm_cursor at, wm_totals *totals)
+{
+    for (size_t i = 0; i < WM_TOTAL_COUNT; i++)
+        totals->at[i] = counter(&at, wm_total_info[i].key, totals_need(i));
+    check_part(&at, "l2_read_hits", totals->l2_read_hits, totals->l2_read_sectors);
+}
+
+static void read_occupancy(wm_cursor at, wm_occupancy_result *occupancy)
+{
+    occupancy->blocks_per_sm = small_count(&at, "blocks_per_sm");
+    occupancy->warps_per_sm = small_count(&at, "warps_per_sm");
+    occupancy->max_warps_per_sm = small_count(&at, "max_warps_per_sm");
+    occupancy->limit = optional_text(&at, "limited_by");
+    occupancy->carveout_bytes = small_count(&at, "carveout_bytes");
+    occupancy->l1_bytes = small_count(&at, "l1_bytes");
+}
+
+static void read_note(const wm_cursor *at, void *item)
+{
+    wm_note *note = item;
+    const uint32_t kind =
+        wm_term_find(wm_note_kind_names, WM_NOTE_KIND_COUNT, wm_span_of(text(at, "kind")));
+    /* A kind that a later version added is still something that the figures rest on. */
+    note->kind = kind < WM_NOTE_KIND_COUNT ? (wm_note_kind)kind : WM_NOTE_ASSUMED;
+    note->text = text(at, "text");
+}
+
+static void read_config(const wm_cursor *at, wm_config_result *config)
+{
+    config->name = text(at, "name");
+    config->block = wm_cursor_dim3(wm_cursor_member(at, "block"));
+    const wm_cursor params = wm_cursor_member(at, "params");
+    config->params = wm_cursor_alloc(params, wm_cursor_size(params), sizeof *config->params);
+    if (!config->params)
+        return;
+    const char *name = NULL;
+    json_t *value = NULL;
+    json_object_foreach (params.value, name, value) {
+        wm_param *param = &config->params[config->param_count++];
+        param->name = wm_cursor_keep(params, name, strlen(name));
+        param->value = wm_cursor_integer(wm_cursor_member(&params, name), INT64_MIN, INT64_MAX);
+    }
+}
+
+static void read_kernel(const wm_cursor *at, void *item)
+{
+    wm_kernel_result *kernel = item;
+    read_config(at, &kernel->config);
+    kernel->grid = wm_cursor_dim3(wm_cursor_member(at, "grid"));
+    if (wm_cursor_given(wm_cursor_member(at, "domain")))
+        kernel->domain = wm_cursor_dim3(wm_cursor_member(at, "domain"));
+    kernel->compiler = optional_text(at, "compiler");
+    kernel->registers = small_count(at, "registers");
+    kernel->shared_bytes = small_count(at, "shared_bytes");
+    read_occupancy(wm_cursor_member(at, "occupancy"), &kernel->occupancy);
+    read_totals(wm_cursor_member(at, "totals"), &kernel->totals);
+    kernel->bottleneck = optional_text(at, "bottleneck");
+    kernel->notes =
+        read_list(wm_cursor_member(at, "notes"), read_note, sizeof(wm_note), &kernel->note_count);
+    kernel->sites = read_list(wm_cursor_member(at, "sites"), read_site, sizeof(wm_site_result),
+                              &kernel->site_count);
+}
+
+static void read_skipped(const wm_cursor *at, void *item)
+{
+    wm_skipped_result *skipped = item;
+    read_config(at, &skipped->config);
+    skipped->reason = text(at, "reason");
+}
+
+static void read_word(const wm_cursor *at, void *item)
+{
+    *(const char **)item = wm_cursor_text(*at);
+}
+
+static void read_command(const wm_cursor *at, void *item)
+{
+    wm_command *command = item;
+    command->words = read_list(*at, read_word, sizeof *command->words, &command->count);
+}
+
+static void read_header(const wm_cursor *root, wm_result *result)
+{
+    const wm_cursor version = wm_cursor_member(root, "format_version");
+    const int64_t number = wm_cursor_integer(version, 1, INT64_MAX);
+    if (number > WM_RESULT_FORMAT_VERSION)
+        wm_cursor_fail(
+            version, "found version %" PRId64 ", but this warpmem reads up to %d; use a newer one",
+            number, WM_RESULT_FORMAT_VERSION);
+    result->version = text(root, "warpmem_version");
+    result->workload = text(root, "workload");
+    result->is_sweep = wm_cursor_flag(wm_cursor_member(root, "sweep"));
+    result->gpu.name = text(root, "gpu");
+    const wm_cursor preset = wm_cursor_member(root, "preset");
+    result->gpu.description = optional_text(&preset, "description");
+    result->gpu.measured = wm_cursor_flag(wm_cursor_member(&preset, "measured"));
+    result->gpu.transaction = text(&preset, "transaction");
+    result->gpu.transaction_bytes = small_count(&preset, "transaction_bytes");
+    const wm_cursor parts = wm_cursor_member(root, "parts");
+    if (wm_cursor_given(parts))
+        result->parts = read_list(parts, read_command, sizeof(wm_command), &result->part_count);
+}
+
+static wm_status read_result(json_t *document, wm_result *result, wm_error *err)
+{
+    wm_json_reader reader = {.arena = &result->arena, .err = err};
+    const wm_cursor root = {.reader = &reader, .value = document};
+    read_header(&root, result);
+    const wm_cursor words = wm_cursor_member(&root, "arguments");
+    wm_command arguments = {0};
+    read_command(&words, &arguments);
+    size_t kernel_count = 0;
+    size_t skipped_count = 0;
+    const wm_kernel_result *kernels =
+        read_list(wm_cursor_member(&root, "kernels"), read_kernel, sizeof *kernels, &kernel_count);
+    const wm_skipped_result *skipped = read_list(wm_cursor_member(&root, "skipped"), read_skipped,
+                                                 sizeof *skipped, &skipped_count);
+    WM_TRY(reader.status);
+
+    bool fits = true;
+    for (size_t i = 0; i < arguments.count && fits; i++)
+        fits = WM_PUSH(result->arguments, arguments.words[i]);
+    for (size_t i = 0; i < kernel_count && fits; i++)
+        fits = WM_PUSH(result->kernels, kernels[i]);
+    for (size_t i = 0; i < skipped_count && fits; i++)
+        fits = WM_PUSH(result->skipped, skipped[i]);
+    return fits ? WM_OK : wm_fail_memory(err);
+}
+
+static wm_status load(const char *name, wm_span json, json_t **document, wm_error *err)
+{
+    static const char advice[] = "not a saved result; make one with \"warpmem analyze\" or "
+                                 "\"warpmem sweep\" and \"-o FILE.json\"";
+    const wm_span content = wm_span_trim(json);
+    if (!content.length || content.start[0] != '{')
+        return wm_fail(err, WM_ERR_INPUT, "%s: %s%s", name, content.length ? "" : "empty, so ",
+                       advice);
+    json_error_t fault = {0};
+    errno = 0;
+    *document = json_loadb(json.start, json.length, JSON_REJECT_DUPLICATES, &fault);
+    /* jansson reports some failed allocations as faults in the text, or not at all. */
+    if (errno == ENOMEM || (!*document && !*fault.text))
+        return wm_fail_memory(err);
+    if (!*document)
+        return wm_fail(err, WM_ERR_INPUT, "%s:%d:%d: the JSON is %s: %s", name, fault.line,
+                       fault.column,
+                       (size_t)fault.position >= json.length ? "cut short" : "damaged", fault.text);
+    if (!json_object_get(*document, "format_version"))
+        return wm_fail(err, WM_ERR_INPUT, "%s: has no format_version, so it is %s", name, advice);
+    return WM_OK;
+}
+
+wm_result *wm_result_parse(const char *name, wm_span json, wm_error *err)
+{
+    json_t *document = NULL;
+    wm_result *result = load(name, json, &document, err) == WM_OK ? wm_result_new(err) : NULL;
+    if (result && read_result(document, result, err) != WM_OK) {
+        wm_error_prefix(err, "%s: ", name);
+        wm_result_free(result);
+        result = NULL;
+    }
+    json_decref(document);
+    return result;
+}
