@@ -120,7 +120,7 @@ uint8_t *wm_pack_event(wm_codebook *book, wm_pack_state *state, const wm_event *
             *slot = moved;
         }
     }
-    return form.shape == &loose_marker ? pack_shape(event->shape, at) : at;
+    return event->shape && form.shape == &loose_marker ? pack_shape(event->shape, at) : at;
 }
 
 /* ---- Unpacking ---- */

@@ -34,9 +34,11 @@ typedef struct {
 
 /* The events since the last spill. */
 typedef struct {
-    held_block *blocks;
+    WM_VECTOR(held_block *) blocks; /* as they came */
     held_block *latest;
-    bool out_of_order; /* whether the blocks need sorting */
+    /* Blocks that come in order need neither lookups nor sorting, and the hash table is most of the
+     * cost of a small one. So it is built only when one comes out of order. */
+    held_block *index;
     wm_arena arena;
     size_t memory;
     uint64_t spill_length;
@@ -58,22 +60,39 @@ static void *hold(holding *held, size_t size)
     return wm_arena_alloc(&held->arena, 1, size);
 }
 
+static uint32_t hash_number(uint64_t number)
+{
+    return (uint32_t)(wm_hash_add(wm_hash_add(0, number), 0) >> 32);
+}
+
+static bool update_index(holding *held)
+{
+    for (size_t i = HASH_COUNT(held->index); i < held->blocks.count; i++) {
+        held_block *block = held->blocks.items[i];
+        const uint32_t hash = hash_number(block->number);
+        HASH_ADD_BYHASHVALUE(hh, held->index, number, sizeof block->number, hash, block);
+        if (!WM_HASH_ADDED(block))
+            return false;
+    }
+    return true;
+}
+
 static held_block *find_block(holding *held, uint64_t number)
 {
     if (held->latest && held->latest->number == number)
         return held->latest;
-    const uint32_t hash = (uint32_t)(wm_hash_add(0, number) >> 32);
     held_block *block = NULL;
-    HASH_FIND_BYHASHVALUE(hh, held->blocks, &number, sizeof number, hash, block);
-    held->out_of_order |= held->latest && number < held->latest->number;
+    if (held->index || (held->latest && number < held->latest->number)) {
+        if (!update_index(held))
+            return NULL;
+        const uint32_t hash = hash_number(number);
+        HASH_FIND_BYHASHVALUE(hh, held->index, &number, sizeof number, hash, block);
+    }
     if (!block) {
         block = hold(held, sizeof *block);
-        if (!block)
+        if (!block || !WM_PUSH(held->blocks, block))
             return NULL;
         block->number = number;
-        HASH_ADD_BYHASHVALUE(hh, held->blocks, number, sizeof number, hash, block);
-        if (!WM_HASH_ADDED(block))
-            return NULL;
     }
     return held->latest = block;
 }
@@ -123,16 +142,19 @@ static bool append(holding *held, held_warp *warp, const uint8_t *bytes, size_t 
 
 static void release(holding *held)
 {
-    HASH_CLEAR(hh, held->blocks);
+    HASH_CLEAR(hh, held->index);
+    free(held->blocks.items);
     wm_arena_free(&held->arena);
     *held = (holding){0};
 }
 
 /* ---- Letting go ---- */
 
-static int compare_blocks(const held_block *a, const held_block *b)
+static int compare_blocks(const void *left, const void *right)
 {
-    return (a->number > b->number) - (a->number < b->number);
+    const uint64_t a = (*(held_block *const *)left)->number;
+    const uint64_t b = (*(held_block *const *)right)->number;
+    return (a > b) - (a < b);
 }
 
 static wm_status drain_block(const held_block *block, wm_segment_sink sink, wm_error *err)
@@ -148,10 +170,10 @@ static wm_status drain_block(const held_block *block, wm_segment_sink sink, wm_e
 
 static wm_status drain(holding *held, wm_segment_sink sink, wm_error *err)
 {
-    if (held->out_of_order)
-        HASH_SORT(held->blocks, compare_blocks);
-    for (const held_block *block = held->blocks; block; block = block->hh.next)
-        WM_TRY(drain_block(block, sink, err));
+    if (held->index)
+        qsort(held->blocks.items, held->blocks.count, sizeof *held->blocks.items, compare_blocks);
+    for (size_t i = 0; i < held->blocks.count; i++)
+        WM_TRY(drain_block(held->blocks.items[i], sink, err));
     release(held);
     return WM_OK;
 }
