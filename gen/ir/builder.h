@@ -66,18 +66,6 @@ wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data)
 wm_reg wm_build_read(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg token);
 void wm_build_write(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg value);
 
-typedef enum {
-    WM_ATOMIC_ADD,
-    WM_ATOMIC_SUB,
-    WM_ATOMIC_MIN,
-    WM_ATOMIC_MAX,
-    WM_ATOMIC_AND,
-    WM_ATOMIC_OR,
-    WM_ATOMIC_XOR,
-    WM_ATOMIC_EXCHANGE,
-    WM_ATOMIC_COMPARE_EXCHANGE
-} wm_atomic;
-
 /* One atomic request and its effect, thread after thread. Returns the old value. `expected` is
  * for WM_ATOMIC_COMPARE_EXCHANGE alone. */
 wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type, wm_place place,

@@ -29,6 +29,12 @@ static inline bool wm_type_is_signed(wm_type type)
     return !wm_type_is_float(type) && type % 2 == 0;
 }
 
+/* For an integer type. */
+static inline wm_type wm_type_unsigned(wm_type type)
+{
+    return (wm_type)(type | 1);
+}
+
 static inline uint32_t wm_type_bits(wm_type type)
 {
     return wm_type_is_float(type) ? 32U << (type - WM_F32) : 8U << (type / 2);
@@ -73,13 +79,15 @@ static inline uint64_t wm_extend(wm_type type, uint64_t bits)
     X(LE, 2)                                                                           \
     X(SELECT, 3) /* a if the condition c holds, else b */
 
-/* Operations that do more than make a value. builder.h says what each does. */
+/* Operations that do more than make a value; builder.h says what each does. An instruction may name
+ * registers beyond its operands: it waits for those, but does not need their values. */
 #define WM_EFFECT_OPS(X) \
     X(OPAQUE, 3)         \
-    X(ACCESS, 2)         \
-    X(READ, 2)           \
+    X(ACCESS, 1)         \
+    X(READ, 1)           \
     X(WRITE, 2)          \
-    X(CHECK, 3)          \
+    X(UPDATE, 3)         \
+    X(CHECK, 1)          \
     X(BARRIER, 0)        \
     X(JUMP, 0)           \
     X(JUMP_IF, 1)        \
@@ -98,6 +106,29 @@ static inline bool wm_opcode_compares(wm_opcode op)
 {
     return op >= WM_IR_EQ && op <= WM_IR_LE;
 }
+
+static inline bool wm_opcode_jumps(wm_opcode op)
+{
+    return op >= WM_IR_JUMP && op <= WM_IR_JUMP_UNLESS;
+}
+
+/* Whether the next instruction starts a basic block. */
+static inline bool wm_opcode_ends_block(wm_opcode op)
+{
+    return op >= WM_IR_BARRIER;
+}
+
+typedef enum {
+    WM_ATOMIC_ADD,
+    WM_ATOMIC_SUB,
+    WM_ATOMIC_MIN,
+    WM_ATOMIC_MAX,
+    WM_ATOMIC_AND,
+    WM_ATOMIC_OR,
+    WM_ATOMIC_XOR,
+    WM_ATOMIC_EXCHANGE,
+    WM_ATOMIC_COMPARE_EXCHANGE
+} wm_atomic;
 
 uint32_t wm_opcode_operands(wm_opcode op);
 

@@ -25,14 +25,14 @@ enum { WM_PROGRAM_LIMIT = 1 << 18 }; /* instructions */
 typedef struct {
     uint8_t op;      /* wm_opcode */
     uint8_t type;    /* wm_type */
-    uint8_t from;    /* wm_type of CONVERT's operand */
+    uint8_t from;    /* wm_type of CONVERT's operand, or UPDATE's wm_atomic */
     uint8_t pipe;    /* wm_class */
     uint16_t cost;   /* how many of the GPU's instructions it stands for */
     wm_reg to;       /* WM_REG_ZERO when it has no result */
     wm_reg in[3];    /* WM_REG_ZERO where unused */
-    uint32_t detail; /* a site, an array, a check or a jump's target, by the operation */
+    uint32_t detail; /* the number of its site, array, check, refusal or target */
     uint32_t location;
-    uint64_t offset; /* bytes added to the address of ACCESS, READ and WRITE */
+    uint64_t offset; /* bytes added to an address, or CHECK's limit */
 } wm_instr;
 
 typedef struct {
@@ -65,6 +65,7 @@ typedef struct {
     WM_VECTOR(wm_register) registers;
     WM_VECTOR(wm_contents) contents; /* one for each of launch.arrays */
     WM_VECTOR(wm_check) checks;
+    WM_VECTOR(const char *) refusals; /* of OPAQUE instructions */
 } wm_program;
 
 void wm_program_free(wm_program *program);

@@ -1,0 +1,146 @@
+/* The executor as a reader: its set-up, and the life of its blocks. */
+#include "gen/exec/executor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { FIRST_TRIAL = 1 << 21 };
+
+wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
+{
+    const size_t registers = executor->kernel->plan.initial.count;
+    wm_running_block *block = executor->spare_blocks;
+    if (block) {
+        executor->spare_blocks = block->next_spare;
+    } else {
+        block = wm_arena_alloc(&executor->arena, 1, sizeof *block);
+        if (!block)
+            return NULL;
+        block->queues =
+            wm_arena_alloc(&executor->arena, executor->computer.pool.warps, sizeof(wm_queue));
+        block->slots = wm_arena_alloc(&executor->arena, registers, sizeof(wm_slot));
+        if (!block->queues || !block->slots)
+            return NULL;
+    }
+    block->number = number;
+    block->instructions = 0;
+    block->muted = block->known_to_end = false;
+    wm_groups_start(&block->groups, &executor->threads);
+    memcpy(block->slots, executor->initial_slots, registers * sizeof(wm_slot));
+    const wm_dim3 position = wm_dim3_position(executor->kernel->kernel.launch.grid, number);
+    block->slots[WM_REG_BLOCK_X].value.base = position.x;
+    block->slots[WM_REG_BLOCK_Y].value.base = position.y;
+    block->slots[WM_REG_BLOCK_Z].value.base = position.z;
+    return block;
+}
+
+void wm_block_release_values(wm_executor *executor, wm_running_block *block)
+{
+    for (size_t reg = 0; block->has_private && reg < executor->kernel->plan.initial.count; reg++)
+        if (block->slots[reg].own)
+            wm_spread_give_back(&executor->computer.pool, block->slots[reg].own);
+    block->has_private = false;
+    if (block->store.count)
+        wm_store_clear(&block->store);
+}
+
+void wm_block_discard(wm_executor *executor, wm_running_block *block)
+{
+    wm_block_release_values(executor, block);
+    for (uint32_t warp = 0; warp < executor->computer.pool.warps; warp++)
+        wm_queue_clear(&executor->pages, &block->queues[warp]);
+    block->next_spare = executor->spare_blocks;
+    executor->spare_blocks = block;
+}
+
+static wm_status open_block(wm_reader *reader, uint64_t number, wm_block **block, wm_error *err)
+{
+    *block = (wm_block *)wm_block_start((wm_executor *)reader, number);
+    return *block ? WM_OK : wm_fail_memory(err);
+}
+
+static wm_status next_batch(wm_reader *reader, wm_block *block, uint32_t warp, wm_batch *batch,
+                            wm_error *err)
+{
+    wm_executor *executor = (wm_executor *)reader;
+    wm_running_block *running = (wm_running_block *)block;
+    wm_queue *queue = &running->queues[warp];
+    *batch = wm_queue_next(&executor->pages, queue);
+    if (batch->count || !running->groups.running.warps)
+        return WM_OK;
+    WM_TRY(wm_block_run(executor, running, warp, err));
+    *batch = wm_queue_next(&executor->pages, queue);
+    return WM_OK;
+}
+
+static void close_block(wm_reader *reader, wm_block *block)
+{
+    wm_block_discard((wm_executor *)reader, (wm_running_block *)block);
+}
+
+static void close_executor(wm_reader *reader)
+{
+    wm_executor *executor = (wm_executor *)reader;
+    for (wm_running_block *block = executor->spare_blocks; block; block = block->next_spare)
+        free(block->groups.parked.items);
+    wm_computer_free(&executor->computer);
+    wm_arena_free(&executor->pages.arena);
+    wm_shape_table_free(&executor->shapes);
+    wm_store_clear(&executor->global_store);
+    wm_arena_free(&executor->arena);
+    free(executor);
+}
+
+/* Threads form warps in x, then y, then z order. */
+static bool number_threads(wm_executor *executor, wm_dim3 block)
+{
+    wm_spread_pool *pool = &executor->computer.pool;
+    executor->threads.warps = pool->all_warps;
+    for (uint32_t t = 0; t < pool->threads; t++)
+        executor->threads.lanes[t / WM_WARP_LANES] |= 1U << t % WM_WARP_LANES;
+    for (uint32_t axis = 0; axis < 3; axis++) {
+        for (uint32_t t = 0; t < pool->threads; t++) {
+            const wm_dim3 position = wm_dim3_position(block, t);
+            pool->scratch->lanes[t] = axis == 0 ? position.x : axis == 1 ? position.y : position.z;
+        }
+        const wm_value index = wm_spread_intern_scratch(pool, 64);
+        if (wm_value_is_private(index))
+            return false;
+        executor->initial_slots[WM_REG_THREAD_X + axis].value = index;
+    }
+    return true;
+}
+
+static bool set_up(wm_executor *e)
+{
+    const wm_plan *plan = &e->kernel->plan;
+    const wm_launch *launch = &e->kernel->kernel.launch;
+    e->initial_slots = wm_arena_alloc(&e->arena, plan->initial.count, sizeof(wm_slot));
+    e->memo_histories = wm_arena_alloc(&e->arena, plan->steps.count, sizeof(wm_memo_history));
+    e->shape_histories = wm_arena_alloc(&e->arena, launch->sites.count, sizeof(wm_shape_history));
+    e->partial_views =
+        wm_arena_alloc(&e->arena, 1 << WM_PARTIAL_VIEW_BITS, sizeof(wm_partial_view));
+    if (!wm_computer_init(&e->computer, (uint32_t)wm_dim3_volume(launch->block), wm_best_isa()) ||
+        !e->initial_slots || !e->memo_histories || !e->shape_histories || !e->partial_views)
+        return false;
+    for (size_t reg = 0; reg < plan->initial.count; reg++)
+        e->initial_slots[reg].value.base = plan->initial.items[reg];
+    return number_threads(e, launch->block);
+}
+
+wm_status wm_executor_open(const wm_kernel *kernel, wm_reader **reader, wm_error *err)
+{
+    wm_executor *executor = calloc(1, sizeof *executor);
+    if (!executor)
+        return wm_fail_memory(err);
+    executor->reader = (wm_reader){open_block, next_batch, close_block, close_executor};
+    executor->kernel = (const wm_program_kernel *)kernel;
+    /* A trial run would write global memory a second time. */
+    executor->next_trial = executor->kernel->plan.in_order ? UINT64_MAX : FIRST_TRIAL;
+    if (!set_up(executor)) {
+        close_executor(&executor->reader);
+        return wm_fail_memory(err);
+    }
+    *reader = &executor->reader;
+    return WM_OK;
+}

@@ -1,0 +1,88 @@
+/* What the parts of the executor share. It runs a whole block at a time, one step for all the
+ * threads that are at it, and queues each warp's events until they are asked for. */
+#ifndef WM_GEN_EXEC_EXECUTOR_H
+#define WM_GEN_EXEC_EXECUTOR_H
+
+#include "gen/exec/compute.h"
+#include "gen/exec/groups.h"
+#include "gen/exec/plan.h"
+#include "gen/exec/queue.h"
+#include "gen/exec/store.h"
+
+typedef struct {
+    wm_kernel kernel;
+    wm_program program; /* its launch has moved to the kernel */
+    wm_plan plan;
+    uint64_t max_instructions;
+} wm_program_kernel;
+
+typedef struct {
+    wm_value value;
+    wm_spread *own; /* where its private values go; NULL until it has had one */
+} wm_slot;
+
+typedef struct wm_running_block {
+    uint64_t number;
+    uint64_t instructions; /* run so far */
+    bool muted;            /* a trial run, which makes no events */
+    bool known_to_end;
+    bool has_private;      /* some slot has a spread of its own */
+    uint32_t barrier_site; /* the latest that any thread reached */
+    wm_groups groups;
+    wm_store store;   /* shared and local arrays */
+    wm_queue *queues; /* by warp */
+    wm_slot *slots;   /* by register */
+    struct wm_running_block *next_spare;
+} wm_running_block;
+
+/* The view of a warp that has only some of its lanes active. */
+typedef struct {
+    const wm_spread *spread;
+    uint32_t warp;
+    wm_warp_view view;
+} wm_partial_view;
+
+enum { WM_PARTIAL_VIEW_BITS = 10 };
+
+typedef struct {
+    wm_reader reader;
+    const wm_program_kernel *kernel;
+    wm_computer computer;
+    wm_page_pool pages;
+    wm_shape_table shapes;
+    wm_store global_store;
+    wm_group threads; /* all of a block */
+    wm_slot *initial_slots;
+    wm_memo_history *memo_histories;   /* by step */
+    wm_shape_history *shape_histories; /* by site */
+    wm_partial_view *partial_views;
+    wm_running_block *spare_blocks;
+    uint64_t instructions; /* over all blocks */
+    uint64_t next_trial;   /* the count at which a block is next tried for endlessness */
+    uint32_t effort;       /* how much has been queued since events were asked for */
+    wm_arena arena;
+} wm_executor;
+
+/* executor.c */
+wm_status wm_executor_open(const wm_kernel *kernel, wm_reader **reader, wm_error *err);
+wm_running_block *wm_block_start(wm_executor *executor, uint64_t number); /* NULL: no memory */
+void wm_block_release_values(wm_executor *executor, wm_running_block *block);
+void wm_block_discard(wm_executor *executor, wm_running_block *block);
+
+/* run.c: runs the block until `warp` has events or the block has ended. */
+wm_status wm_block_run(wm_executor *executor, wm_running_block *block, uint32_t warp,
+                       wm_error *err);
+
+/* emit.c: each queues events for the running group, and returns false if memory runs out. */
+bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step);
+/* The step's run, and an arrival at the block's barrier for the warps in `arriving`. */
+bool wm_emit_run(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                 uint32_t arriving);
+
+/* effects.c: READ, WRITE and UPDATE. What they read is left in the scratch spread. */
+wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                            wm_error *err);
+wm_status wm_run_check(wm_executor *executor, const wm_running_block *block, const wm_step *step,
+                       wm_error *err);
+
+#endif

@@ -1,0 +1,182 @@
+#include "gen/exec/plan.h"
+
+#include <stdlib.h>
+
+#include "gen/ir/waits.h"
+
+/* How deep in its run's chain of dependences a register was made. */
+typedef struct {
+    uint32_t run, depth;
+} depth_mark;
+
+typedef struct {
+    wm_program *program;
+    wm_plan *plan;
+    wm_flow flow;
+    const wm_wait *waits;
+    wm_reg *renamed;      /* by register; 0 until it has a new number */
+    depth_mark *depths;   /* by register */
+    uint32_t *first_step; /* by basic block */
+    wm_run run;           /* the one being gathered */
+    uint32_t weight;
+    bool failed;
+} planner;
+
+static wm_reg rename_register(planner *p, wm_reg reg)
+{
+    if (reg < WM_REG_FIRST_FREE)
+        return reg;
+    if (!p->renamed[reg]) {
+        p->renamed[reg] = (wm_reg)p->plan->initial.count;
+        p->failed |= !WM_PUSH(p->plan->initial, p->program->registers.items[reg].value);
+    }
+    return p->renamed[reg];
+}
+
+static void count_line(planner *p, const wm_instr *instr)
+{
+    wm_launch *launch = &p->program->launch;
+    wm_line_share *shares = launch->line_shares.items;
+    const size_t count = launch->line_shares.count;
+    if (instr->location == WM_NONE)
+        return;
+    if (p->run.share_count && shares[count - 1].location == instr->location)
+        shares[count - 1].instructions += instr->cost;
+    else if (WM_PUSH(launch->line_shares, (wm_line_share){instr->location, instr->cost}))
+        p->run.share_count++;
+    else
+        p->failed = true;
+}
+
+static void count_instr(planner *p, uint32_t at)
+{
+    const wm_instr *instr = &p->program->instrs.items[at];
+    const uint32_t run = (uint32_t)p->program->launch.runs.count + 1;
+    uint32_t depth = 0;
+    for (uint32_t i = 0; i < WM_ARRAY_LEN(instr->in); i++)
+        if (instr->in[i] != WM_REG_ZERO && p->depths[instr->in[i]].run == run)
+            depth = WM_MAX(depth, p->depths[instr->in[i]].depth);
+    depth += instr->cost;
+    p->depths[instr->to] = (depth_mark){run, depth};
+    p->weight += WM_MAX(instr->cost, (uint32_t)p->plan->slice.needed[at]);
+    if (instr->cost == 0)
+        return;
+
+    const wm_wait wait =
+        wm_wait_both((wm_wait){p->run.wait_loads, p->run.wait_shared}, p->waits[at]);
+    const uint32_t count = (uint32_t)p->run.counts[instr->pipe] + instr->cost;
+    p->run.counts[instr->pipe] = (uint16_t)WM_MIN(count, UINT16_MAX);
+    p->run.chain = (uint16_t)WM_MIN(WM_MAX(p->run.chain, depth), UINT16_MAX);
+    p->run.wait_loads = wait.loads;
+    p->run.wait_shared = wait.shared;
+    count_line(p, instr);
+}
+
+static void end_run(planner *p, wm_step *step)
+{
+    wm_launch *launch = &p->program->launch;
+    if (p->run.chain) {
+        step->run = (uint32_t)launch->runs.count;
+        p->failed |= !WM_PUSH(launch->runs, p->run);
+    }
+    step->weight = p->weight;
+    p->weight = 0;
+    p->run = (wm_run){.first_share = (uint32_t)launch->line_shares.count};
+}
+
+static void add_step(planner *p, const wm_instr *instr, uint32_t basic_block)
+{
+    const wm_launch *launch = &p->program->launch;
+    wm_step step = {.op = instr->op,
+                    .type = instr->type,
+                    .from = instr->from,
+                    .detail = instr->detail,
+                    .run = WM_NO_RUN,
+                    .live_bit = p->plan->liveness.bit_of[instr->to],
+                    .basic_block = basic_block,
+                    .location = instr->location,
+                    .offset = instr->offset};
+    for (uint32_t i = 0; i < wm_opcode_operands(instr->op); i++)
+        step.in[i] = rename_register(p, instr->in[i]);
+    if (instr->op != WM_IR_ACCESS)
+        step.to = rename_register(p, instr->to);
+    else if (launch->sites.items[instr->detail].array != WM_NONE)
+        step.offset += launch->arrays.items[launch->sites.items[instr->detail].array].address;
+    if (instr->op == WM_IR_ACCESS || wm_opcode_ends_block(instr->op))
+        end_run(p, &step);
+    p->failed |= !WM_PUSH(p->plan->steps, step);
+}
+
+static void add_block(planner *p, uint32_t number)
+{
+    const wm_basic_block *block = &p->flow.blocks[number];
+    const wm_instr *instrs = p->program->instrs.items;
+    p->first_step[number] = (uint32_t)p->plan->steps.count;
+    for (uint32_t at = block->first; at < block->end; at++) {
+        count_instr(p, at);
+        if (p->plan->slice.needed[at])
+            add_step(p, &instrs[at], number);
+    }
+    if (!wm_opcode_ends_block(instrs[block->end - 1].op))
+        add_step(p, &(wm_instr){.op = WM_IR_JUMP, .detail = block->end, .location = WM_NONE},
+                 number);
+}
+
+static bool lay_out_steps(planner *p)
+{
+    wm_plan *plan = p->plan;
+    const size_t registers = p->program->registers.count;
+    p->waits = wm_waits_find(p->program, &p->flow, &plan->arena);
+    p->renamed = wm_arena_alloc(&plan->arena, registers, sizeof *p->renamed);
+    p->depths = wm_arena_alloc(&plan->arena, registers, sizeof *p->depths);
+    p->first_step = wm_arena_alloc(&plan->arena, p->flow.count, sizeof *p->first_step);
+    p->failed = !p->waits || !p->renamed || !p->depths || !p->first_step;
+    for (wm_reg reg = 0; reg < WM_REG_FIRST_FREE; reg++)
+        p->failed |= !WM_PUSH(plan->initial, 0);
+    for (uint32_t block = 0; block < p->flow.count && !p->failed; block++)
+        if (p->flow.blocks[block].reachable)
+            add_block(p, block);
+    for (size_t at = 0; at < plan->steps.count && !p->failed; at++) {
+        wm_step *step = &plan->steps.items[at];
+        if (wm_opcode_jumps(step->op))
+            step->detail = p->first_step[p->flow.block_of[step->detail]];
+    }
+    return !p->failed;
+}
+
+static wm_status note_written_arrays(wm_program *program, wm_plan *plan, wm_error *err)
+{
+    for (size_t i = 0; i < program->launch.arrays.count; i++) {
+        const wm_array *array = &program->launch.arrays.items[i];
+        if (!plan->slice.array_written[i] || array->space != WM_SPACE_GLOBAL)
+            continue;
+        plan->in_order = true;
+        WM_TRY(wm_launch_note(&program->launch, WM_NOTE_ASSUMED, err,
+                              "addresses or branches depend on what the kernel writes to %s, so "
+                              "its blocks ran in order%s",
+                              array->name,
+                              program->contents.items[i].read ? "" : ", and it started as zeros"));
+    }
+    return WM_OK;
+}
+
+wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
+{
+    *plan = (wm_plan){0};
+    planner p = {.program = program, .plan = plan};
+    if (!wm_flow_find(program, &plan->arena, &p.flow))
+        return wm_fail_memory(err);
+    WM_TRY(wm_slice_find(program, &p.flow, &plan->arena, &plan->slice, err));
+    if (!wm_liveness_find(program, &p.flow, &plan->slice, &plan->arena, &plan->liveness) ||
+        !lay_out_steps(&p))
+        return wm_fail_memory(err);
+    return note_written_arrays(program, plan, err);
+}
+
+void wm_plan_free(wm_plan *plan)
+{
+    free(plan->steps.items);
+    free(plan->initial.items);
+    wm_arena_free(&plan->arena);
+    *plan = (wm_plan){0};
+}

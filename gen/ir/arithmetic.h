@@ -1,0 +1,183 @@
+/* What each value operation does to one lane. It is all inline, so that a loop over lanes with a
+ * constant operation becomes vector instructions. */
+#ifndef WM_GEN_IR_ARITHMETIC_H
+#define WM_GEN_IR_ARITHMETIC_H
+
+#include <math.h>
+#include <string.h>
+
+#include "gen/ir/ops.h"
+
+/* An integer type as masks, so that one loop serves all eight. */
+typedef struct {
+    uint64_t mask; /* its bits */
+    uint64_t sign; /* its top bit if it is signed, else 0 */
+    uint32_t bits;
+} wm_integer_form;
+
+static inline wm_integer_form wm_integer_form_of(wm_type type)
+{
+    const uint32_t bits = wm_type_bits(type);
+    const uint64_t mask = wm_low_bits(bits);
+    return (wm_integer_form){mask, wm_type_is_signed(type) ? mask ^ (mask >> 1) : 0, bits};
+}
+
+/* How far a value is above its type's lowest. Ranks compare as the values do. */
+static WM_ALWAYS_INLINE uint64_t wm_integer_rank(wm_integer_form form, uint64_t a)
+{
+    return (a & form.mask) ^ form.sign;
+}
+
+static WM_ALWAYS_INLINE uint64_t wm_integer_extend(wm_integer_form form, uint64_t a)
+{
+    return wm_integer_rank(form, a) - form.sign;
+}
+
+static WM_ALWAYS_INLINE uint64_t wm_integer_magnitude(wm_integer_form form, uint64_t a)
+{
+    return (a & form.sign ? 0 - a : a) & form.mask;
+}
+
+static WM_ALWAYS_INLINE uint64_t wm_integer_divide(wm_integer_form form, uint64_t a, uint64_t b)
+{
+    const uint64_t dividend = wm_integer_magnitude(form, a);
+    const uint64_t divisor = wm_integer_magnitude(form, b);
+    if (divisor == 0)
+        return UINT64_MAX;
+    /* A 32-bit division takes about half the time. */
+    const uint64_t quotient =
+        (dividend | divisor) >> 32 ? dividend / divisor : (uint32_t)dividend / (uint32_t)divisor;
+    return (a ^ b) & form.sign ? 0 - quotient : quotient;
+}
+
+static WM_ALWAYS_INLINE uint64_t wm_integer_shift_right(wm_integer_form form, uint64_t a,
+                                                        uint64_t b)
+{
+    const uint64_t count = b & UINT32_MAX;
+    const uint64_t fill = a & form.sign ? UINT64_MAX : 0;
+    return (count < 64 ? (wm_integer_extend(form, a) ^ fill) >> count : 0) ^ fill;
+}
+
+static WM_ALWAYS_INLINE uint64_t wm_integer_op(wm_opcode op, wm_integer_form form, uint64_t a,
+                                               uint64_t b)
+{
+    const uint64_t low = a & form.mask;
+    switch (op) {
+    case WM_IR_ADD:
+        return a + b;
+    case WM_IR_SUB:
+        return a - b;
+    case WM_IR_MUL:
+        return a * b;
+    case WM_IR_DIV:
+        return wm_integer_divide(form, a, b);
+    case WM_IR_REM:
+        return a - wm_integer_divide(form, a, b) * b;
+    case WM_IR_MIN:
+        return wm_integer_rank(form, a) < wm_integer_rank(form, b) ? a : b;
+    case WM_IR_MAX:
+        return wm_integer_rank(form, a) < wm_integer_rank(form, b) ? b : a;
+    case WM_IR_NEG:
+        return 0 - a;
+    case WM_IR_ABS:
+        return wm_integer_magnitude(form, a);
+    case WM_IR_AND:
+        return a & b;
+    case WM_IR_OR:
+        return a | b;
+    case WM_IR_XOR:
+        return a ^ b;
+    case WM_IR_SHL:
+        return (b & UINT32_MAX) < 64 ? a << (b & UINT32_MAX) : 0;
+    case WM_IR_SHR:
+        return wm_integer_shift_right(form, a, b);
+    case WM_IR_POPC:
+        return wm_count_bits((uint32_t)low) + wm_count_bits((uint32_t)(low >> 32));
+    case WM_IR_CLZ:
+        return low ? (uint64_t)__builtin_clzll(low) + form.bits - 64 : form.bits;
+    case WM_IR_EQ:
+        return low == (b & form.mask);
+    case WM_IR_NE:
+        return low != (b & form.mask);
+    case WM_IR_LT:
+        return wm_integer_rank(form, a) < wm_integer_rank(form, b);
+    case WM_IR_LE:
+        return wm_integer_rank(form, a) <= wm_integer_rank(form, b);
+    default:
+        return a;
+    }
+}
+
+static WM_ALWAYS_INLINE double wm_real_from_bits(wm_type type, uint64_t bits)
+{
+    const uint32_t low = (uint32_t)bits;
+    float narrow = 0;
+    double wide = 0;
+    memcpy(&narrow, &low, sizeof narrow);
+    memcpy(&wide, &bits, sizeof wide);
+    return type == WM_F32 ? (double)narrow : wide;
+}
+
+/* CPUs disagree on which NaN an operation makes, so every NaN becomes the GPU's: all ones. */
+static WM_ALWAYS_INLINE uint64_t wm_real_to_bits(wm_type type, double value)
+{
+    const float narrow = (float)value;
+    uint32_t low = 0;
+    uint64_t bits = 0;
+    memcpy(&low, &narrow, sizeof low);
+    memcpy(&bits, &value, sizeof bits);
+    if (isnan(value))
+        return type == WM_F32 ? INT32_MAX : INT64_MAX;
+    return type == WM_F32 ? low : bits;
+}
+
+/* As on the GPU, a number wins over a NaN, and -0 is below +0. */
+static WM_ALWAYS_INLINE double wm_real_least(double x, double y)
+{
+    return x < y || isnan(y) || (x == y && signbit(x)) ? x : y;
+}
+
+/* A double has more than twice a float's digits, so rounding its result again is exact. */
+static WM_ALWAYS_INLINE uint64_t wm_real_op(wm_opcode op, wm_type type, uint64_t a, uint64_t b)
+{
+    const double x = wm_real_from_bits(type, a);
+    const double y = wm_real_from_bits(type, b);
+    switch (op) {
+    case WM_IR_ADD:
+        return wm_real_to_bits(type, x + y);
+    case WM_IR_SUB:
+        return wm_real_to_bits(type, x - y);
+    case WM_IR_MUL:
+        return wm_real_to_bits(type, x * y);
+    case WM_IR_DIV:
+        return wm_real_to_bits(type, x / y);
+    case WM_IR_REM:
+        return wm_real_to_bits(type, fmod(x, y));
+    case WM_IR_MIN:
+        return wm_real_to_bits(type, wm_real_least(x, y));
+    case WM_IR_MAX:
+        return wm_real_to_bits(type, -wm_real_least(-x, -y));
+    case WM_IR_NEG:
+        return wm_real_to_bits(type, -x);
+    case WM_IR_ABS:
+        return wm_real_to_bits(type, fabs(x));
+    case WM_IR_SQRT:
+        return wm_real_to_bits(type, sqrt(x));
+    case WM_IR_FLOOR:
+        return wm_real_to_bits(type, floor(x));
+    case WM_IR_CEIL:
+        return wm_real_to_bits(type, ceil(x));
+    case WM_IR_EQ:
+        return x == y;
+    case WM_IR_NE:
+        return x != y;
+    case WM_IR_LT:
+        return x < y;
+    case WM_IR_LE:
+        return x <= y;
+    default:
+        return a;
+    }
+}
+
+#endif

@@ -1,0 +1,235 @@
+/* The builder's tables, memory operations and control flow. */
+#include <stdlib.h>
+
+#include "gen/ir/builder_state.h"
+
+/* An instruction names at most four registers. */
+enum { REGISTER_LIMIT = 4 * WM_PROGRAM_LIMIT };
+
+static bool kept(wm_builder *b, bool allocated)
+{
+    if (!allocated && b->status == WM_OK)
+        b->status = WM_ERR_MEMORY;
+    return b->status == WM_OK;
+}
+
+/* Appends to one of the program's tables and yields the new entry's number. */
+#define ADD_ROW(b, table, row) \
+    (kept(b, (b)->status == WM_OK && WM_PUSH(table, row)) ? (uint32_t)(table).count - 1 : 0)
+
+wm_reg wm_builder_register(wm_builder *b, wm_register initial)
+{
+    if (b->facts.count == REGISTER_LIMIT)
+        b->status = WM_ERR_LIMIT;
+    (void)ADD_ROW(b, b->facts, (wm_register_facts){0});
+    return ADD_ROW(b, b->program.registers, initial);
+}
+
+void wm_builder_append(wm_builder *b, wm_instr instr)
+{
+    if (b->program.instrs.count == WM_PROGRAM_LIMIT)
+        b->status = WM_ERR_LIMIT;
+    instr.location = b->location;
+    (void)ADD_ROW(b, b->program.instrs, instr);
+}
+
+static wm_reg append_with_result(wm_builder *b, wm_instr instr)
+{
+    instr.to = wm_builder_register(b, (wm_register){0});
+    wm_builder_append(b, instr);
+    return instr.to;
+}
+
+wm_builder *wm_builder_new(wm_error *err)
+{
+    wm_builder *b = calloc(1, sizeof *b);
+    for (wm_reg reg = 0; b && reg < WM_REG_FIRST_FREE; reg++)
+        wm_builder_register(b, (wm_register){.is_constant = reg == WM_REG_ZERO});
+    if (!b || b->status != WM_OK) {
+        wm_builder_free(b);
+        (void)wm_fail_memory(err);
+        return NULL;
+    }
+    b->location = WM_NONE;
+    return b;
+}
+
+void wm_builder_free(wm_builder *b)
+{
+    if (!b)
+        return;
+    wm_program_free(&b->program);
+    free(b->facts.items);
+    free(b->labels.items);
+    free(b);
+}
+
+wm_status wm_builder_finish(wm_builder *b, wm_program *program, wm_error *err)
+{
+    wm_build_at(b, WM_NONE);
+    wm_build_exit(b);
+    wm_status status = b->status;
+    if (status == WM_OK) {
+        const uint32_t last = (uint32_t)b->program.instrs.count - 1;
+        for (uint32_t at = 0; at < last; at++) {
+            wm_instr *instr = &b->program.instrs.items[at];
+            if (wm_opcode_jumps(instr->op))
+                instr->detail = WM_MIN(b->labels.items[instr->detail], last);
+        }
+        *program = b->program;
+        b->program = (wm_program){0};
+    } else if (status == WM_ERR_LIMIT) {
+        wm_error_set(err, status,
+                     "%s: the kernel has more than %d instructions; write repeated code as a loop",
+                     b->program.launch.name ? b->program.launch.name : "kernel", WM_PROGRAM_LIMIT);
+    } else {
+        status = wm_fail_memory(err);
+    }
+    wm_builder_free(b);
+    return status;
+}
+
+wm_launch *wm_builder_launch(wm_builder *b)
+{
+    return &b->program.launch;
+}
+
+uint32_t wm_build_location(wm_builder *b, wm_location location)
+{
+    return ADD_ROW(b, b->program.launch.locations, location);
+}
+
+uint32_t wm_build_array(wm_builder *b, wm_array array, wm_contents contents)
+{
+    (void)ADD_ROW(b, b->program.contents, contents);
+    return ADD_ROW(b, b->program.launch.arrays, array);
+}
+
+void wm_build_at(wm_builder *b, uint32_t location)
+{
+    b->location = location;
+}
+
+wm_reg wm_build_opaque(wm_builder *b, wm_class pipe, uint16_t cost, const wm_reg in[3],
+                       const char *refusal)
+{
+    return append_with_result(b, (wm_instr){.op = WM_IR_OPAQUE,
+                                            .pipe = (uint8_t)pipe,
+                                            .cost = cost,
+                                            .in = {in[0], in[1], in[2]},
+                                            .detail = ADD_ROW(b, b->program.refusals, refusal)});
+}
+
+static uint32_t add_site(wm_builder *b, wm_site site)
+{
+    wm_launch *launch = &b->program.launch;
+    site.location = b->location;
+    if (!site.id)
+        site.id = wm_arena_printf(&launch->arena, "%zu", launch->sites.count);
+    return kept(b, site.id != NULL) ? ADD_ROW(b, launch->sites, site) : 0;
+}
+
+wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data)
+{
+    return append_with_result(b, (wm_instr){.op = WM_IR_ACCESS,
+                                            .pipe = WM_CLASS_MEMORY,
+                                            .cost = 1,
+                                            .in = {place.address, data},
+                                            .detail = add_site(b, site),
+                                            .offset = place.offset});
+}
+
+static wm_instr contents_instr(wm_opcode op, uint32_t array, wm_type type, wm_place place,
+                               wm_reg second)
+{
+    return (wm_instr){.op = (uint8_t)op,
+                      .type = (uint8_t)type,
+                      .in = {place.address, second},
+                      .detail = array,
+                      .offset = place.offset};
+}
+
+wm_reg wm_build_read(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg token)
+{
+    return append_with_result(b, contents_instr(WM_IR_READ, array, type, place, token));
+}
+
+void wm_build_write(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg value)
+{
+    wm_builder_append(b, contents_instr(WM_IR_WRITE, array, type, place, value));
+}
+
+wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type, wm_place place,
+                       wm_reg value, wm_reg expected)
+{
+    const wm_reg token = wm_build_access(b, site, place, value);
+    wm_instr update = contents_instr(WM_IR_UPDATE, site.array, type, place, value);
+    update.from = (uint8_t)kind;
+    update.in[2] = expected;
+    const wm_reg old = append_with_result(b, update);
+    return append_with_result(b, (wm_instr){.op = WM_IR_MOV, .type = WM_U64, .in = {old, token}});
+}
+
+void wm_build_check(wm_builder *b, wm_type type, wm_reg value, uint64_t limit, wm_reg guarded,
+                    wm_check check)
+{
+    /* With this cap, a negative value fails as the huge unsigned one that it is. */
+    limit = WM_MIN(limit, (uint64_t)INT64_MAX);
+    uint64_t known = 0;
+    if (wm_build_is_constant(b, value, &known) && wm_extend(type, known) < limit)
+        return;
+    /* A folded value has no instruction left to be needed, but it was computed all the same. */
+    if (wm_build_is_constant(b, guarded, &known))
+        guarded = WM_REG_ZERO;
+    wm_builder_append(b, (wm_instr){.op = WM_IR_CHECK,
+                                    .type = (uint8_t)type,
+                                    .in = {value, guarded},
+                                    .detail = ADD_ROW(b, b->program.checks, check),
+                                    .offset = limit});
+}
+
+wm_label wm_build_label(wm_builder *b)
+{
+    return ADD_ROW(b, b->labels, WM_NONE);
+}
+
+void wm_build_place_label(wm_builder *b, wm_label label)
+{
+    b->joined_at = (uint32_t)b->program.instrs.count;
+    if (b->status == WM_OK)
+        b->labels.items[label] = b->joined_at;
+}
+
+static void append_control(wm_builder *b, wm_opcode op, wm_reg condition, uint32_t detail)
+{
+    wm_builder_append(b, (wm_instr){.op = (uint8_t)op,
+                                    .pipe = WM_CLASS_CONTROL,
+                                    .cost = 1,
+                                    .in = {condition},
+                                    .detail = detail});
+}
+
+void wm_build_jump(wm_builder *b, wm_label label)
+{
+    append_control(b, WM_IR_JUMP, WM_REG_ZERO, label);
+}
+
+void wm_build_branch(wm_builder *b, wm_reg condition, bool when, wm_label label)
+{
+    uint64_t known = 0;
+    if (!wm_build_is_constant(b, condition, &known))
+        append_control(b, when ? WM_IR_JUMP_IF : WM_IR_JUMP_UNLESS, condition, label);
+    else if (((uint32_t)known != 0) == when)
+        wm_build_jump(b, label);
+}
+
+void wm_build_barrier(wm_builder *b)
+{
+    const wm_site site = {.array = WM_NONE, .space = WM_SPACE_SHARED, .op = WM_OP_BARRIER};
+    append_control(b, WM_IR_BARRIER, WM_REG_ZERO, add_site(b, site));
+}
+
+void wm_build_exit(wm_builder *b)
+{
+    append_control(b, WM_IR_EXIT, WM_REG_ZERO, 0);
+}
