@@ -25,8 +25,7 @@ static void test_a_sweep(void)
         "Grid 2x8, block 32x8: 16 blocks of 256 threads, with n=64, pad=1.",
         "32 registers a thread, and 4 KiB of shared memory a block.",
         "an SM holds 6 blocks, or 48 of 64 warps, limited by registers.",
-        "| 9 | global load | `in` | 128 | 4.00 | 4.00 | 25.0% | 25.0% | `tile[ty][tx] = in[y][x];` "
-        "|",
+        "| 9 | global load | `in` | 128 | 4.00 | 4.00 | 25.0% | 25.0% | `tile[ty][tx] = in[y][x];`",
         "| `tile` | shared | 256 | 1.00 | 1.00 |  |  | 32 KiB | 32 KiB |",
         "| L2 | 12 KiB | 25.0% | 16 KiB |\n| DRAM | 9 KiB |  | 0 B |",
         "- Assumed: a thread is taken to use 32 registers.",

@@ -1,6 +1,5 @@
 /* Whatever a name holds, it stays text: on a terminal, in Markdown and in a shell. */
 #include <locale.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <wchar.h>
@@ -12,47 +11,28 @@
 
 enum { PAGE_WIDTH = 100, ROUNDS = 60 };
 
-/* Valid UTF-8 comes first. */
-static const char *const pieces[] = {"a",
-                                     "kernel_name",
-                                     " ",
-                                     "  ",
-                                     "|",
-                                     "`",
-                                     "```",
-                                     "*",
-                                     "<script>",
-                                     "\n",
-                                     " \n",
-                                     "\r\n",
-                                     "\t",
-                                     "'",
-                                     "\"",
-                                     "\\",
-                                     "$x",
-                                     "=cmd()",
-                                     "\x1b[2J",
-                                     "\001",
-                                     "\002",
-                                     "\x7f",
-                                     "\xc2\x9b",
-                                     "\xe2\x80\xae",
-                                     "\xe6\x97\xa5\xe6\x9c\xac",
-                                     "\xf0\x9f\x9a\x80",
-                                     "e\xcc\x81",
-                                     "%s",
-                                     "\xff",
-                                     "\xe6\x97"};
-enum { VALID_PIECES = WM_ARRAY_LEN(pieces) - 2 };
+/* Split at commas. The last two pieces are not UTF-8. */
+static const char pieces[] = "a,kernel_name, ,  ,|,`,```,*,<script>,\n, \n,\r\n,\t,',\",\\,$x,%s,"
+                             "=cmd(),\x1b[2J,\001,\002,\x7f,\xc2\x9b,\xe2\x80\xae\xe2\x80\xac,"
+                             "\xe6\x97\xa5\xe6\x9c\xac,\xf0\x9f\x9a\x80,e\xcc\x81,\xff,\xe6\x97";
+enum { PIECES = 30, VALID_PIECES = PIECES - 2 };
+
+static void add_piece(wm_buffer *text, uint32_t number)
+{
+    wm_span rest = wm_span_of(pieces);
+    wm_span piece = {0};
+    for (uint32_t i = 0; i <= number; i++)
+        REQUIRE(wm_span_split(&rest, ",", &piece), NULL);
+    wm_buffer_add(text, piece.start, piece.length);
+}
 
 static wm_buffer random_text(uint64_t *seed, uint32_t piece_count)
 {
     wm_buffer text = {0};
-    const char *favourite = pieces[random_below(seed, piece_count)];
+    const uint32_t favourite = random_below(seed, piece_count);
     const uint32_t length = random_below(seed, 1U << random_below(seed, 9));
     for (uint32_t i = 0; i < length; i++)
-        wm_buffer_text(&text,
-                       random_below(seed, 3) ? favourite : pieces[random_below(seed, piece_count)]);
+        add_piece(&text, random_below(seed, 3) ? favourite : random_below(seed, piece_count));
     return text;
 }
 
@@ -84,7 +64,7 @@ static void test_any_name_fits_the_page(void)
 {
     uint64_t seed = 1;
     for (size_t round = 0; round < ROUNDS; round++) {
-        wm_buffer name = random_text(&seed, WM_ARRAY_LEN(pieces));
+        wm_buffer name = random_text(&seed, PIECES);
         wm_result *result = made_sweep_of(wm_buffer_view(&name));
         result->is_sweep = round % 2;
         expect_clean_lines(rendered(result, "text"), PAGE_WIDTH);
