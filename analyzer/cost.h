@@ -1,0 +1,27 @@
+/* What one request costs, by the rules measured on an H100. */
+#ifndef WM_ANALYZER_COST_H
+#define WM_ANALYZER_COST_H
+
+#include "analyzer/lines.h"
+
+typedef struct {
+    uint16_t transactions; /* sectors; wavefronts if shared; distinct addresses if constant */
+    uint16_t ideal;
+    uint16_t passes; /* cycles that it holds the pipe which L1 and shared memory have in common */
+    uint16_t lanes;
+    uint32_t line_count; /* none if shared or constant */
+    const wm_line_use *lines;
+} wm_cost;
+
+/* `lines` has room for WM_REQUEST_LINES, and the cost points to it. */
+wm_cost wm_coalesce(const wm_site *site, const wm_lane_request *request, wm_line_use *lines);
+wm_cost wm_bank_cost(const wm_site *site, const wm_lane_request *request);
+
+static inline wm_cost wm_cost_of(const wm_site *site, const wm_lane_request *request,
+                                 wm_line_use *lines)
+{
+    return site->space == WM_SPACE_SHARED ? wm_bank_cost(site, request)
+                                          : wm_coalesce(site, request, lines);
+}
+
+#endif

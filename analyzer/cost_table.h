@@ -1,0 +1,46 @@
+/* Remembers the cost of each interned shape, by alignment and kind of access. */
+#ifndef WM_ANALYZER_COST_TABLE_H
+#define WM_ANALYZER_COST_TABLE_H
+
+#include "analyzer/cost.h"
+
+enum { WM_COST_TABLE_BITS = 14 };
+
+typedef struct {
+    uint64_t key; /* 0 while empty */
+    wm_cost cost;
+} wm_cost_entry;
+
+/* For the shapes of one reader. It starts afresh whenever it is full. */
+typedef struct {
+    wm_cost_entry *entries;
+    wm_line_use *lines;
+    uint32_t entry_count, line_count;
+    wm_isa isa;
+    wm_cost loose; /* of the latest loose shape */
+} wm_cost_table;
+
+/* Free the table even on failure. */
+bool wm_cost_table_init(wm_cost_table *table, wm_isa isa);
+void wm_cost_table_free(wm_cost_table *table);
+
+const wm_cost *wm_cost_table_search(wm_cost_table *table, const wm_site *site,
+                                    const wm_event *event, uint64_t key);
+
+static inline uint32_t wm_cost_table_home(uint64_t key)
+{
+    return (uint32_t)(key * WM_GOLDEN >> (64 - WM_COST_TABLE_BITS));
+}
+
+/* The cost lasts until the next call. */
+static inline const wm_cost *wm_cost_table_find(wm_cost_table *table, const wm_site *site,
+                                                const wm_event *event)
+{
+    const uint32_t kind = (uint32_t)site->width << 24 | (uint32_t)site->flags << 16 |
+                          (uint32_t)site->op << 12 | (uint32_t)site->space << 8;
+    const uint64_t key = (uint64_t)event->shape->id << 32 | kind | event->address % WM_LINE_BYTES;
+    const wm_cost_entry *entry = &table->entries[wm_cost_table_home(key)];
+    return entry->key == key ? &entry->cost : wm_cost_table_search(table, site, event, key);
+}
+
+#endif

@@ -1,0 +1,239 @@
+#include "analyzer/gpu.h"
+
+#include <ini.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "traces/input.h"
+
+typedef struct {
+    const char *key;
+    size_t offset;
+    uint32_t least, most;
+} number_key;
+
+#define AS_NUMBER_KEY(key, least, most) {#key, offsetof(wm_gpu, key), least, most},
+static const number_key number_keys[] = {WM_GPU_NUMBERS(AS_NUMBER_KEY)};
+
+enum { KEY_BASE, KEY_NAME, KEY_DESCRIPTION, KEY_MEASURED, KEY_CARVEOUTS, FIRST_NUMBER };
+enum { KEY_COUNT = FIRST_NUMBER + WM_ARRAY_LEN(number_keys) };
+
+typedef struct {
+    wm_span rest;
+    uint32_t line;
+    wm_gpu *gpu;
+    uint32_t line_of_key[KEY_COUNT];
+    uint32_t keys_seen;
+    uint32_t failed_line;
+    wm_error *err;
+} parser;
+
+static const char *key_name(uint32_t key)
+{
+    static const char *const words[] = {"base", "name", "description", "measured", "carveouts_kib"};
+    return key < FIRST_NUMBER ? words[key] : number_keys[key - FIRST_NUMBER].key;
+}
+
+static wm_status parse_over(const char *file, wm_span text, wm_gpu *gpu, wm_error *err);
+
+static wm_status load_builtin(const char *name, wm_gpu *gpu, wm_error *err)
+{
+    const wm_embedded_file *preset = wm_embedded_find(wm_builtin_gpus, name);
+    if (!preset)
+        return wm_fail(err, WM_ERR_USAGE,
+                       "no GPU is called '%.100s'; `warpmem list gpus` shows them", name);
+    return parse_over(preset->name, wm_span_of(preset->text), gpu, err);
+}
+
+/* A user's file is never taken as checked on hardware unless it says so itself. */
+static wm_status start_from(const char *base, wm_gpu *gpu, wm_error *err)
+{
+    WM_TRY(load_builtin(base, gpu, err));
+    gpu->measured = false;
+    gpu->name[0] = gpu->description[0] = '\0';
+    return WM_OK;
+}
+
+static wm_status set_number(wm_gpu *gpu, const number_key *key, wm_span value, wm_error *err)
+{
+    uint64_t number = 0;
+    if (!wm_parse_unsigned(value, &number) || number < key->least || number > key->most)
+        return wm_fail(err, WM_ERR_INPUT, "%s is '%.*s'; it takes a whole number from %u to %u",
+                       key->key, WM_SPAN_ARGS(value), key->least, key->most);
+    const uint32_t narrow = (uint32_t)number;
+    memcpy((char *)gpu + key->offset, &narrow, sizeof narrow);
+    return WM_OK;
+}
+
+static wm_status set_carveouts(wm_gpu *gpu, wm_span value, wm_error *err)
+{
+    wm_span rest = value;
+    uint32_t count = 0;
+    bool valid = true;
+    for (wm_span piece; valid && wm_span_split(&rest, ",; \t", &piece);) {
+        uint64_t kib = 0;
+        if (piece.length == 0)
+            continue;
+        valid = count < WM_GPU_CARVEOUTS && wm_parse_unsigned(piece, &kib) && kib <= UINT16_MAX &&
+                (count == 0 || kib > gpu->carveouts_kib[count - 1]);
+        if (valid)
+            gpu->carveouts_kib[count++] = (uint32_t)kib;
+    }
+    gpu->carveout_count = count;
+    if (!valid || count == 0)
+        return wm_fail(err, WM_ERR_INPUT,
+                       "carveouts_kib is '%.*s'; it takes up to %d rising sizes, as in 0, 32, 64",
+                       WM_SPAN_ARGS(value), WM_GPU_CARVEOUTS);
+    return WM_OK;
+}
+
+static wm_status set_key(parser *p, uint32_t key, const char *text)
+{
+    const wm_span value = wm_span_of(text);
+    wm_gpu *gpu = p->gpu;
+    switch (key) {
+    case KEY_BASE:
+        if (p->keys_seen > 1)
+            return wm_fail(p->err, WM_ERR_INPUT, "base would undo the keys above it; put it first");
+        return start_from(text, gpu, p->err);
+    case KEY_NAME:
+        snprintf(gpu->name, sizeof gpu->name, "%s", text);
+        return WM_OK;
+    case KEY_DESCRIPTION:
+        snprintf(gpu->description, sizeof gpu->description, "%s", text);
+        return WM_OK;
+    case KEY_MEASURED:
+        gpu->measured = wm_span_is(value, "yes") || wm_span_is(value, "true");
+        if (!gpu->measured && !wm_span_is(value, "no") && !wm_span_is(value, "false"))
+            return wm_fail(p->err, WM_ERR_INPUT, "measured is '%.*s'; it takes yes or no",
+                           WM_SPAN_ARGS(value));
+        return WM_OK;
+    case KEY_CARVEOUTS:
+        return set_carveouts(gpu, value, p->err);
+    default:
+        return set_number(gpu, &number_keys[key - FIRST_NUMBER], value, p->err);
+    }
+}
+
+static wm_status take_entry(parser *p, const char *name, const char *value)
+{
+    wm_suggestion near = {.typed = wm_span_of(name)};
+    uint32_t key = 0;
+    while (key < KEY_COUNT && !wm_span_is(near.typed, key_name(key)))
+        key++;
+    if (key == KEY_COUNT) {
+        for (key = 0; key < KEY_COUNT; key++)
+            wm_suggestion_consider(&near, key_name(key));
+        if (near.best)
+            return wm_fail(p->err, WM_ERR_INPUT, "unknown key '%s'; did you mean %s?", name,
+                           near.best);
+        return wm_fail(p->err, WM_ERR_INPUT,
+                       "unknown key '%s'; `warpmem list gpus %s` shows them all", name,
+                       WM_DEFAULT_GPU);
+    }
+    if (p->line_of_key[key])
+        return wm_fail(p->err, WM_ERR_INPUT, "%s was already set on line %u; keep one",
+                       key_name(key), p->line_of_key[key]);
+    p->line_of_key[key] = p->line;
+    p->keys_seen++;
+    return set_key(p, key, value);
+}
+
+/* Keys are unique over the whole file, so sections are only headings. */
+static int on_entry(void *context, const char *section, const char *name, const char *value)
+{
+    (void)section;
+    parser *p = context;
+    if (!p->failed_line && take_entry(p, name, value) != WM_OK)
+        p->failed_line = p->line;
+    return !p->failed_line;
+}
+
+/* Feeds inih a line without its indentation, which it would take for a continued value. Words
+ * above the first key are a title. */
+static char *next_line(char *buffer, int size, void *context)
+{
+    parser *p = context;
+    wm_span line;
+    if (p->failed_line || !wm_span_split(&p->rest, "\r\n", &line))
+        return NULL;
+    if (p->rest.length && line.start[line.length] == '\r' && p->rest.start[0] == '\n')
+        p->rest = (wm_span){p->rest.start + 1, p->rest.length - 1};
+    p->line++;
+    line = wm_span_trim(line);
+    const bool is_title = !p->keys_seen && !memchr(line.start, '=', line.length) &&
+                          !memchr(line.start, ':', line.length);
+    if (is_title || line.length == 0 || line.start[0] == '#' || line.start[0] == ';')
+        line.length = 0;
+    if (line.length + 2 > (size_t)size || memchr(line.start, '\0', line.length)) {
+        wm_error_set(p->err, WM_ERR_INPUT, "this is not a line of text of at most %d characters",
+                     size - 2);
+        p->failed_line = p->line;
+        return NULL;
+    }
+    snprintf(buffer, (size_t)size, "%.*s", (int)line.length, line.start);
+    return buffer;
+}
+
+static wm_status check_whole(const wm_gpu *gpu, wm_error *err)
+{
+    const uint32_t largest = gpu->carveouts_kib[gpu->carveout_count - 1];
+    if (largest > gpu->unified_kib)
+        return wm_fail(err, WM_ERR_INPUT,
+                       "carveouts_kib goes up to %u, but unified_kib is %u; set both", largest,
+                       gpu->unified_kib);
+    if (gpu->dram_fetch_bytes & (gpu->dram_fetch_bytes - 1))
+        return wm_fail(err, WM_ERR_INPUT, "dram_fetch_bytes is %u; it takes 32, 64 or 128",
+                       gpu->dram_fetch_bytes);
+    return WM_OK;
+}
+
+static wm_status parse_over(const char *file, wm_span text, wm_gpu *gpu, wm_error *err)
+{
+    parser p = {.rest = text, .gpu = gpu, .err = err};
+    const int32_t bad_line = ini_parse_stream(next_line, &p, on_entry, &p);
+    if (bad_line < 0)
+        return wm_fail_memory(err);
+    if (p.failed_line && (!bad_line || p.failed_line == (uint32_t)bad_line))
+        return wm_error_prefix(err, "%s:%u: ", file, p.failed_line);
+    if (bad_line)
+        return wm_fail(err, WM_ERR_INPUT, "%s:%d: expected `key = value` or `[section]`", file,
+                       bad_line);
+    if (!p.keys_seen)
+        return wm_fail(
+            err, WM_ERR_INPUT,
+            "%s: no `key = value` lines; `warpmem list gpus %s` prints a preset to start from",
+            file, WM_DEFAULT_GPU);
+    return check_whole(gpu, err) == WM_OK ? WM_OK : wm_error_prefix(err, "%s: ", file);
+}
+
+wm_status wm_gpu_parse(const char *file, wm_span text, wm_gpu *gpu, wm_error *err)
+{
+    *gpu = (wm_gpu){0};
+    WM_TRY(start_from(WM_DEFAULT_GPU, gpu, err));
+    WM_TRY(parse_over(file, text, gpu, err));
+    const char *slash = strrchr(file, '/');
+    const char *stem = slash ? slash + 1 : file;
+    if (!gpu->name[0])
+        snprintf(gpu->name, sizeof gpu->name, "%.*s", (int)strcspn(stem, "."), stem);
+    return WM_OK;
+}
+
+wm_status wm_gpu_load(const char *name, wm_gpu *gpu, wm_error *err)
+{
+    *gpu = (wm_gpu){0};
+    if (wm_embedded_find(wm_builtin_gpus, name) ||
+        (!strpbrk(name, "./") && access(name, F_OK) != 0))
+        return load_builtin(name, gpu, err);
+    wm_input *input = wm_input_open(name, err);
+    if (!input)
+        return err->status;
+    wm_buffer text = {0};
+    wm_status status = wm_input_read_text(input, WM_GPU_MAX_BYTES, &text, err);
+    if (status == WM_OK)
+        status = wm_gpu_parse(name, (wm_span){wm_buffer_view(&text), text.length}, gpu, err);
+    wm_buffer_free(&text);
+    wm_input_close(input);
+    return status;
+}

@@ -1,0 +1,46 @@
+/* L2 and DRAM. L2 is sectored and writes back. A write allocates without reading DRAM, and a sector
+ * that is still only partly written when it is evicted has to be read then. */
+#ifndef WM_ANALYZER_L2_H
+#define WM_ANALYZER_L2_H
+
+#include "analyzer/cache.h"
+#include "analyzer/lines.h"
+
+/* Set n is in slice n % WM_L2_SLICES. Slices share nothing, so threads can serve them side by side.
+ */
+enum { WM_L2_SLICES = 64 };
+
+typedef enum { WM_L2_READ, WM_L2_WRITE, WM_L2_ATOMIC } wm_l2_op;
+
+/* One line's worth of a request, on its way from an SM and back. */
+typedef struct {
+    uint32_t set, tag;
+    uint32_t words; /* those written */
+    uint32_t time;  /* in its epoch: when it leaves the SM, and then when it is answered */
+    uint32_t site;
+    uint16_t sm;
+    uint16_t ticket; /* the load that waits for it */
+    uint8_t op;      /* wm_l2_op */
+    uint8_t sectors;
+    uint8_t hits; /* the answer: how many of the sectors were there */
+} wm_l2_request;
+
+/* What one thread keeps of the slices that it serves. Start it zeroed. */
+typedef struct {
+    uint32_t clocks[WM_L2_SLICES];
+    uint64_t dram_read_sectors, dram_write_sectors;
+} wm_l2_server;
+
+typedef struct {
+    wm_cache cache;
+    uint32_t hit_cycles, miss_cycles;
+    uint8_t fetched[16]; /* the sectors that DRAM delivers when these are wanted */
+} wm_l2;
+
+bool wm_l2_init(wm_l2 *l2, const wm_gpu *gpu);
+void wm_l2_free(wm_l2 *l2);
+
+/* Answers the requests in order. */
+void wm_l2_serve(const wm_l2 *l2, wm_l2_server *server, wm_l2_request *requests, size_t count);
+
+#endif

@@ -1,0 +1,63 @@
+/* A request as 128-byte lines, each with a mask of its 32 words. A row of the 32 banks is the same
+ * thing, so this serves global and shared memory alike. */
+#ifndef WM_ANALYZER_LINES_H
+#define WM_ANALYZER_LINES_H
+
+#include "analyzer/gpu.h"
+#include "base/cpu.h"
+#include "traces/event.h"
+
+enum {
+    WM_WORD_BYTES = 4,
+    /* Every word of a local access can be in a line of its own. */
+    WM_REQUEST_LINES = WM_WARP_LANES * (WM_MAX_WIDTH / WM_WORD_BYTES + 1)
+};
+
+typedef struct {
+    uint64_t line; /* counted from the line of the request's base */
+    uint32_t words;
+    uint32_t sectors; /* those that have any of the words */
+} wm_line_use;
+
+/* All that the cost of a request depends on. */
+typedef struct {
+    const wm_shape *shape;
+    uint32_t alignment; /* of the base, in its line */
+    uint32_t width;
+    wm_isa isa;
+} wm_lane_request;
+
+/* The lines that the lanes in `mask` touch, by first lane. Returns how many. */
+uint32_t wm_lines_of(const wm_lane_request *request, uint32_t mask, wm_line_use *lines);
+/* The same for local memory, which interleaves the threads' copies: word w of lane l is word l of
+ * line w. Lines count from the base's word. */
+uint32_t wm_local_lines_of(const wm_lane_request *request, wm_line_use *lines);
+
+/* How often the busiest of the 32 word positions is used. */
+uint32_t wm_busiest_bank(const wm_line_use *lines, uint32_t count);
+
+/* The words of `width` bytes from byte `first` of a line. The upper half is in the next line. */
+static inline uint64_t wm_words_touched(uint64_t first, uint32_t width)
+{
+    return (UINT64_C(2) << (first + width - 1) / WM_WORD_BYTES) -
+           (UINT64_C(1) << first / WM_WORD_BYTES);
+}
+
+static inline uint32_t wm_sectors_touched(uint32_t words)
+{
+    return (uint32_t)((words & 0xff) != 0) | (uint32_t)((words & 0xff00) != 0) << 1 |
+           (uint32_t)((words & 0xff0000) != 0) << 2 | (uint32_t)((words & 0xff000000) != 0) << 3;
+}
+
+static inline uint32_t wm_sectors_filled(uint32_t words)
+{
+    return wm_sectors_touched(~words) ^ 0xf;
+}
+
+static inline uint32_t wm_count_sectors(uint32_t sectors)
+{
+    /* Digit n of this number is the count of bits in n. */
+    return (uint32_t)(UINT64_C(0x4332322132212110) >> 4 * sectors) & 0xf;
+}
+
+#endif

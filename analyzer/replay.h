@@ -1,0 +1,24 @@
+/* Replays one launch through the SMs, L2 and DRAM, starting cold. */
+#ifndef WM_ANALYZER_REPLAY_H
+#define WM_ANALYZER_REPLAY_H
+
+#include "analyzer/gpu.h"
+#include "result/result.h"
+#include "traces/source.h"
+
+/* What a replay counts beyond the sites' own figures. */
+typedef struct {
+    uint64_t instructions;
+    uint64_t l2_reads, l2_writes; /* requests of up to one line; atomics are writes */
+    uint64_t dram_read_sectors, dram_write_sectors;
+    uint64_t cycles; /* until the last warp ends, if L2 and DRAM never queued */
+    /* The most that any one SM had. */
+    uint64_t busiest_blocks, busiest_instructions, busiest_passes;
+} wm_replay_counts;
+
+/* Adds to `sites`, one for each of the launch's. The outcome does not depend on `jobs`. */
+wm_status wm_replay(const wm_kernel *kernel, const wm_gpu *gpu,
+                    const wm_occupancy_result *occupancy, uint32_t jobs, wm_site_counts *sites,
+                    wm_replay_counts *counts, wm_error *err);
+
+#endif

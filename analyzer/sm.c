@@ -1,0 +1,267 @@
+#include "analyzer/sm.h"
+
+enum {
+    WHEEL_CYCLES = WM_EPOCH_CYCLES / WM_WHEEL_SLOTS,
+    /* A warp may get this far ahead of the SM's clock before it has to queue again. */
+    TURN_CYCLES = 64,
+    /* A warp goes on after a request unless the pipe is backed up by more than this. */
+    PIPE_QUEUE_CYCLES = 32
+};
+
+/* Each warp slot has its own stretch of local memory, beyond every real address. */
+#define FIRST_LOCAL_LINE (UINT64_C(1) << 58)
+#define LOCAL_LINES_PER_WARP UINT64_C(0x400425)
+
+static uint64_t bit(uint32_t number)
+{
+    return UINT64_C(1) << number;
+}
+
+static inline void sleep_until(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t time)
+{
+    sm->ready[slot] = time;
+    const uint64_t tick =
+        time > context->epoch_start ? (time - context->epoch_start) / WHEEL_CYCLES : 0;
+    if (tick < WM_WHEEL_SLOTS) {
+        context->wheel[tick] |= bit(slot);
+        context->wheel_filled |= bit((uint32_t)tick);
+    } else {
+        sm->asleep |= bit(slot);
+    }
+}
+
+/* Moves *time on to when the warp's first `count` loads are done. False if that is not known yet.
+ */
+static inline bool settle_loads(const wm_sm *sm, wm_warp *warp, uint32_t count, uint64_t *time)
+{
+    for (; (int32_t)(count - warp->settled) > 0; warp->settled++) {
+        const uint64_t ready =
+            wm_l1_ready_time(&sm->l1, warp->tickets[warp->settled % WM_LOADS_IN_FLIGHT]);
+        if (ready & WM_TICKET_OPEN)
+            return false;
+        *time = WM_MAX(*time, ready);
+    }
+    return true;
+}
+
+/* Parks the warp if it cannot know when they are done. */
+static inline bool await_loads(wm_sm *sm, uint32_t slot, uint32_t count, uint64_t *time)
+{
+    if (settle_loads(sm, &sm->warps[slot], count, time))
+        return true;
+    sm->warps[slot].awaited = count;
+    sm->ready[slot] = *time;
+    sm->parked |= bit(slot);
+    return false;
+}
+
+/* Warps that have ended do not hold a barrier up. */
+static void open_barrier_if_complete(wm_sm *sm, wm_sm_context *context, wm_resident_block *block)
+{
+    if (block->waiting != block->alive)
+        return;
+    for (; block->waiting; block->waiting &= block->waiting - 1)
+        sleep_until(sm, context, wm_lowest_bit(block->waiting),
+                    block->time + context->gpu->barrier_cycles);
+}
+
+static void end_warp(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t time)
+{
+    wm_resident_block *block = &sm->blocks[sm->warps[slot].block];
+    block->alive &= ~bit(slot);
+    block->time = WM_MAX(block->time, time);
+    if (block->alive) {
+        open_barrier_if_complete(sm, context, block);
+        return;
+    }
+    context->reader->close_block(context->reader, block->handle);
+    sm->used_warps &= ~block->warps;
+    sm->used_blocks &= ~bit(sm->warps[slot].block);
+    sm->finish = WM_MAX(sm->finish, WM_MAX(block->time, sm->pipe_free));
+    sm->resident--;
+}
+
+static uint64_t first_line_of(const wm_sm *sm, uint32_t slot, const wm_site *site, uint64_t address)
+{
+    if (site->space != WM_SPACE_LOCAL)
+        return address / WM_LINE_BYTES;
+    const uint64_t owner = (uint64_t)sm->l1.sm * WM_SM_WARPS + slot;
+    return FIRST_LOCAL_LINE + owner * LOCAL_LINES_PER_WARP + address / WM_WORD_BYTES;
+}
+
+/* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
+ * warp that is ahead leaves no gaps for the others to queue behind. Returns the warp's new time. */
+static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t slot,
+                                     const wm_event *event, uint64_t now, uint64_t time)
+{
+    const wm_site *site = &context->launch->sites.items[event->site];
+    const wm_cost *cost = wm_cost_table_find(&context->costs, site, event);
+    wm_site_counts *counts = &context->sites[event->site];
+    wm_warp *warp = &sm->warps[slot];
+    counts->requests++;
+    counts->active_lanes += cost->lanes;
+    counts->transactions += cost->transactions;
+    counts->ideal_transactions += cost->ideal;
+    counts->lines += cost->line_count;
+    sm->passes += cost->passes;
+    sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
+    const uint64_t served = WM_MAX(time, sm->pipe_free);
+
+    if (site->space == WM_SPACE_CONSTANT) {
+        warp->shared_ready = WM_MAX(warp->shared_ready, time + cost->transactions);
+        return time;
+    }
+    if (site->space == WM_SPACE_SHARED) {
+        warp->shared_ready = served + context->gpu->shared_cycles;
+    } else {
+        const wm_l1_access access = {
+            site,   event->site,          cost,  first_line_of(sm, slot, site, event->address),
+            served, context->epoch_start, counts};
+        if (site->op == WM_OP_STORE) {
+            wm_l1_store(&sm->l1, &context->crossbar, &access);
+        } else {
+            const uint32_t ticket = wm_l1_fetch(&sm->l1, &context->crossbar, &access);
+            if (wm_site_is_long_load(site))
+                warp->tickets[warp->loads++ % WM_LOADS_IN_FLIGHT] = ticket;
+        }
+    }
+    return served - WM_MIN(served - time, PIPE_QUEUE_CYCLES);
+}
+
+/* Returns whether the warp has to wait. */
+static bool arrive(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint32_t site, uint64_t time)
+{
+    context->sites[site].requests++;
+    if (context->launch->sites.items[site].flags & WM_SITE_ARRIVE_ONLY)
+        return false;
+    wm_resident_block *block = &sm->blocks[sm->warps[slot].block];
+    block->waiting |= bit(slot);
+    block->time = WM_MAX(block->time, time);
+    open_barrier_if_complete(sm, context, block);
+    return true;
+}
+
+static wm_status refill(const wm_sm *sm, wm_sm_context *context, wm_warp *warp)
+{
+    wm_batch batch;
+    WM_TRY(context->reader->next_batch(context->reader, sm->blocks[warp->block].handle,
+                                       warp->number, &batch, &context->error));
+    warp->ended = batch.count == 0;
+    warp->next = batch.events;
+    warp->end = warp->ended ? batch.events : batch.events + batch.count;
+    return WM_OK;
+}
+
+static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t now)
+{
+    static const wm_run_timing no_run = {0};
+    static const wm_run_timing last_wait = {.wait_loads = 1};
+    wm_warp *warp = &sm->warps[slot];
+    uint64_t time = WM_MAX(sm->ready[slot], now);
+    for (;;) {
+        if (warp->next == warp->end && !warp->ended)
+            WM_TRY(refill(sm, context, warp));
+        const wm_event *event = warp->next;
+        const wm_run_timing *run = warp->ended               ? &last_wait
+                                   : event->run == WM_NO_RUN ? &no_run
+                                                             : &context->runs[event->run];
+        const uint32_t may_fly = run->wait_loads ? run->wait_loads - 1U : WM_LOADS_IN_FLIGHT - 1;
+        if (!await_loads(sm, slot, warp->loads - may_fly, &time))
+            return WM_OK;
+        if (run->wait_shared)
+            time = WM_MAX(time, warp->shared_ready);
+        if (time >= now + TURN_CYCLES) {
+            sleep_until(sm, context, slot, time);
+            return WM_OK;
+        }
+        if (warp->ended) {
+            end_warp(sm, context, slot, time);
+            return WM_OK;
+        }
+        warp->next++;
+        uint64_t *issue_free = &sm->issue_free[warp->scheduler];
+        *issue_free = WM_MAX(*issue_free, now) + run->instructions;
+        time = WM_MAX(time + run->cycles, *issue_free);
+        sm->instructions += run->instructions;
+        if (event->shape)
+            time = issue_request(sm, context, slot, event, now, time);
+        else if (event->site != WM_NONE && arrive(sm, context, slot, event->site, time))
+            return WM_OK;
+    }
+}
+
+static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order order)
+{
+    const uint32_t block_slot = wm_lowest_bit(~sm->used_blocks);
+    wm_resident_block *block = &sm->blocks[block_slot];
+    *block = (wm_resident_block){0};
+    WM_TRY(context->reader->open_block(context->reader, order.number, &block->handle,
+                                       &context->error));
+    sm->used_blocks |= bit(block_slot);
+    const uint32_t warps = wm_launch_warps_per_block(context->launch);
+    for (uint32_t number = 0; number < warps; number++) {
+        const uint32_t slot = wm_lowest_bit(~sm->used_warps);
+        wm_warp *warp = &sm->warps[slot];
+        sm->used_warps |= bit(slot);
+        block->warps |= bit(slot);
+        warp->next = warp->end = NULL;
+        warp->block = (uint8_t)block_slot;
+        warp->number = (uint8_t)number;
+        warp->scheduler = (uint8_t)((uint8_t)slot % (uint8_t)context->gpu->schedulers);
+        warp->ended = false;
+        sleep_until(sm, context, slot, order.time);
+    }
+    block->alive = block->warps;
+    sm->blocks_run++;
+    return WM_OK;
+}
+
+static void wake_warps(wm_sm *sm, wm_sm_context *context)
+{
+    for (uint64_t left = sm->parked; left; left &= left - 1) {
+        const uint32_t slot = wm_lowest_bit(left);
+        settle_loads(sm, &sm->warps[slot], sm->warps[slot].awaited, &sm->ready[slot]);
+    }
+    const uint64_t epoch_end = context->epoch_start + WM_EPOCH_CYCLES;
+    uint64_t due = 0;
+    sm->asleep |= sm->parked;
+    sm->parked = 0;
+    for (uint64_t left = sm->asleep; left; left &= left - 1)
+        due |= sm->ready[wm_lowest_bit(left)] < epoch_end ? left & (0 - left) : 0;
+    sm->asleep &= ~due;
+    for (; due; due &= due - 1)
+        sleep_until(sm, context, wm_lowest_bit(due), sm->ready[wm_lowest_bit(due)]);
+}
+
+wm_status wm_sm_run_epoch(wm_sm *sm, wm_sm_context *context)
+{
+    wm_l1_close_tickets(&sm->l1);
+    wake_warps(sm, context);
+    for (uint32_t i = 0; i < sm->order_count; i++)
+        WM_TRY(start_block(sm, context, sm->orders[i]));
+    sm->order_count = 0;
+
+    const bool ran = context->wheel_filled != 0;
+    while (context->wheel_filled) {
+        const uint32_t tick = wm_lowest_bit(context->wheel_filled);
+        uint64_t *due = &context->wheel[tick];
+        while (*due) {
+            const uint32_t slot = wm_lowest_bit(*due);
+            *due &= *due - 1;
+            WM_TRY(
+                take_turn(sm, context, slot, context->epoch_start + (uint64_t)tick * WHEEL_CYCLES));
+        }
+        context->wheel_filled &= ~bit(tick);
+    }
+    sm->wake = ran ? 0 : UINT64_MAX;
+    for (uint64_t left = ran ? 0 : sm->asleep; left; left &= left - 1)
+        sm->wake = WM_MIN(sm->wake, sm->ready[wm_lowest_bit(left)]);
+    return context->crossbar.failed ? wm_fail_memory(&context->error) : WM_OK;
+}
+
+void wm_sm_abandon(wm_sm *sm, wm_sm_context *context)
+{
+    for (; sm->used_blocks; sm->used_blocks &= sm->used_blocks - 1)
+        context->reader->close_block(context->reader,
+                                     sm->blocks[wm_lowest_bit(sm->used_blocks)].handle);
+}

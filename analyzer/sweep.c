@@ -1,0 +1,127 @@
+#include "analyzer/sweep.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/team.h"
+
+typedef struct {
+    const wm_sweep_plan *plan;
+    uint32_t jobs_each;
+    wm_result **parts; /* by configuration */
+    pthread_mutex_t lock;
+    size_t started, done;
+    /* Of the first configuration that failed the sweep, and of the first that could not launch. */
+    size_t failed_at, skipped_at;
+    wm_error failure, skip;
+} sweep;
+
+static wm_status list_as_skipped(const wm_sweep_plan *plan, const wm_config *config,
+                                 wm_result *part, const char *message, wm_error *err)
+{
+    wm_skipped_result skipped = {.reason =
+                                     wm_arena_text(&part->arena, message, strcspn(message, "\n"))};
+    const bool kept = skipped.reason &&
+                      wm_config_result_copy(&part->arena, plan->kernel_name, config->block,
+                                            config->params, config->param_count, &skipped.config) &&
+                      WM_PUSH(part->skipped, skipped);
+    return kept ? WM_ERR_LAUNCH : wm_fail_memory(err);
+}
+
+static wm_status run_config(sweep *s, size_t index, wm_error *err)
+{
+    const wm_sweep_plan *plan = s->plan;
+    wm_result *part = s->parts[index] = wm_result_new(err);
+    if (!part)
+        return err->status;
+    wm_source *source = NULL;
+    wm_status status = plan->open(plan->workload, &plan->configs[index], &source, err);
+    if (status == WM_OK) {
+        status = wm_analyze_source(source, plan->gpu, s->jobs_each, part, err);
+        source->close(source);
+    }
+    return status == WM_ERR_LAUNCH
+               ? list_as_skipped(plan, &plan->configs[index], part, err->message, err)
+               : status;
+}
+
+static void keep_first(size_t *first, wm_error *kept, size_t index, const wm_error *err)
+{
+    if (index < *first) {
+        *first = index;
+        *kept = *err;
+    }
+}
+
+static wm_status report_progress(const sweep *s, wm_error *err)
+{
+    const wm_sweep_plan *plan = s->plan;
+    if (plan->progress && !plan->progress(plan->progress_context, s->done, plan->config_count))
+        return wm_fail(err, WM_ERR_CANCELLED, "the sweep was cancelled");
+    return WM_OK;
+}
+
+static void work(void *context, uint32_t member)
+{
+    (void)member;
+    sweep *s = context;
+    pthread_mutex_lock(&s->lock);
+    while (s->started < s->plan->config_count && s->failed_at == SIZE_MAX) {
+        const size_t index = s->started++;
+        pthread_mutex_unlock(&s->lock);
+        wm_error err;
+        const wm_status status = run_config(s, index, &err);
+        pthread_mutex_lock(&s->lock);
+        s->done++;
+        if (status == WM_ERR_LAUNCH)
+            keep_first(&s->skipped_at, &s->skip, index, &err);
+        if ((status != WM_OK && status != WM_ERR_LAUNCH) ||
+            (s->failed_at == SIZE_MAX && report_progress(s, &err) != WM_OK))
+            keep_first(&s->failed_at, &s->failure, index, &err);
+    }
+    pthread_mutex_unlock(&s->lock);
+}
+
+static wm_status gather(sweep *s, wm_result *result, wm_error *err)
+{
+    if (s->failed_at != SIZE_MAX) {
+        *err = s->failure;
+        return err->status;
+    }
+    for (size_t i = 0; i < s->plan->config_count; i++) {
+        wm_result *part = s->parts[i];
+        s->parts[i] = NULL;
+        WM_TRY(wm_result_absorb(result, part, err));
+    }
+    if (result->kernels.count || s->skipped_at == SIZE_MAX)
+        return wm_result_rank(result, err);
+    *err = s->skip;
+    if (s->plan->config_count == 1)
+        return err->status;
+    return wm_error_prefix(err, "none of the %zu configurations can launch. The first:\n",
+                           s->plan->config_count);
+}
+
+wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *err)
+{
+    const uint32_t threads = (uint32_t)WM_MAX(WM_MIN(plan->jobs, plan->config_count), 1);
+    sweep s = {.plan = plan,
+               .jobs_each = plan->jobs / threads,
+               .parts = calloc(plan->config_count + 1, sizeof(wm_result *)),
+               .lock = PTHREAD_MUTEX_INITIALIZER,
+               .failed_at = SIZE_MAX,
+               .skipped_at = SIZE_MAX};
+    wm_team *team = wm_team_new(threads);
+    wm_status status = s.parts && team ? report_progress(&s, err) : wm_fail_memory(err);
+    if (status == WM_OK) {
+        wm_team_run(team, work, &s);
+        status = gather(&s, result, err);
+    }
+    wm_team_free(team);
+    for (size_t i = 0; s.parts && i < plan->config_count; i++)
+        wm_result_free(s.parts[i]);
+    free(s.parts);
+    pthread_mutex_destroy(&s.lock);
+    return status;
+}

@@ -1,0 +1,32 @@
+/* Replays one workload in many configurations, on all cores. */
+#ifndef WM_ANALYZER_SWEEP_H
+#define WM_ANALYZER_SWEEP_H
+
+#include "analyzer/analyze.h"
+
+/* Called from several threads at once. */
+typedef wm_status wm_source_factory(const void *workload, const wm_config *config,
+                                    wm_source **source, wm_error *err);
+
+typedef struct {
+    wm_source_factory *open;
+    const void *workload;
+    const char *kernel_name;
+    const wm_config *configs;
+    size_t config_count;
+    const wm_gpu *gpu;
+    uint32_t jobs;
+    wm_progress_fn *progress; /* may be NULL */
+    void *progress_context;
+} wm_sweep_plan;
+
+/* Appends the entries, ranked. A configuration that cannot launch is listed as skipped; it is an
+ * error only if none can. */
+wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *err);
+
+enum { WM_MOST_SENSIBLE_SHAPES = 256 };
+
+/* The block shapes worth trying for a domain. Returns how many. */
+size_t wm_sensible_shapes(wm_dim3 domain, wm_dim3 shapes[WM_MOST_SENSIBLE_SHAPES]);
+
+#endif

@@ -1,0 +1,153 @@
+/* Ranking a sweep. A shape must not win by doing less, so each is first held against its peers: the
+ * other shapes of the same kernel with the same parameters. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "result/result.h"
+
+typedef struct {
+    wm_kernel_result kernel;
+    double loaded, stored; /* bytes that lanes asked global memory for */
+    double threads;
+} entry;
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+static entry measure(const wm_kernel_result *kernel)
+{
+    entry e = {.kernel = *kernel,
+               .threads = (double)wm_dim3_volume(kernel->grid) *
+                          (double)wm_dim3_volume(kernel->config.block)};
+    for (size_t i = 0; i < kernel->site_count; i++) {
+        const wm_site_result *site = &kernel->sites[i];
+        if (site->space == WM_SPACE_GLOBAL)
+            *(site->op == WM_OP_LOAD ? &e.loaded : &e.stored) +=
+                (double)site->counts.active_lanes * site->width;
+    }
+    return e;
+}
+
+static int32_t compare_dims(wm_dim3 a, wm_dim3 b)
+{
+    return a.x != b.x ? COMPARE(a.x, b.x) : a.y != b.y ? COMPARE(a.y, b.y) : COMPARE(a.z, b.z);
+}
+
+/* Zero for peers. */
+static int32_t compare_jobs(const wm_kernel_result *a, const wm_kernel_result *b)
+{
+    int32_t order = strcmp(a->config.name, b->config.name);
+    if (!order)
+        order = COMPARE(a->config.param_count, b->config.param_count);
+    for (size_t i = 0; !order && i < a->config.param_count; i++)
+        order = COMPARE(a->config.params[i].value, b->config.params[i].value);
+    return order ? order : compare_dims(a->domain, b->domain);
+}
+
+/* A full order, so that the ranking does not depend on the order that results were made in. Among
+ * equal times, wider blocks come first. */
+static int32_t compare_configs(const wm_kernel_result *a, const wm_kernel_result *b)
+{
+    int32_t order = compare_jobs(a, b);
+    if (!order)
+        order = compare_dims(b->config.block, a->config.block);
+    if (!order)
+        order = compare_dims(a->grid, b->grid);
+    if (!order)
+        order = COMPARE(a->registers, b->registers);
+    return order ? order : COMPARE(a->shared_bytes, b->shared_bytes);
+}
+
+static int by_config(const void *left, const void *right)
+{
+    return compare_configs(&((const entry *)left)->kernel, &((const entry *)right)->kernel);
+}
+
+static int by_rank(const void *left, const void *right)
+{
+    const wm_kernel_result *a = &((const entry *)left)->kernel;
+    const wm_kernel_result *b = &((const entry *)right)->kernel;
+    int32_t order = COMPARE(wm_kernel_incomplete(a) != NULL, wm_kernel_incomplete(b) != NULL);
+    if (!order)
+        order = COMPARE(a->totals.time_ns, b->totals.time_ns);
+    return order ? order : compare_configs(a, b);
+}
+
+static bool covers_domain(const wm_kernel_result *kernel)
+{
+    if (!wm_dim3_given(kernel->domain))
+        return false;
+    const wm_dim3 needed = wm_dim3_cover(kernel->domain, kernel->config.block);
+    return kernel->grid.x >= needed.x && kernel->grid.y >= needed.y && kernel->grid.z >= needed.z;
+}
+
+static bool loads_and_stores_less(const entry *mine, const entry *full, double share)
+{
+    return (full->loaded == 0 || mine->loaded < share * full->loaded) &&
+           (full->stored == 0 || mine->stored < share * full->stored);
+}
+
+/* Shapes that do the same job differ in traffic too: a larger tile loads less, and a reduction in
+ * larger blocks stores less. Work left undone shows in both. With as many threads as its peer, a
+ * shape is blamed only for a large shortfall in what the threads each store. */
+static bool does_less(const entry *mine, const entry *full)
+{
+    static const double slightly = 0.98;
+    static const double clearly = 0.75;
+    if (full->loaded + full->stored == 0)
+        return false;
+    if (mine->threads < full->threads && !covers_domain(&mine->kernel))
+        return loads_and_stores_less(mine, full, slightly) ||
+               mine->loaded + mine->stored < clearly * (full->loaded + full->stored);
+    return full->stored >= full->threads && loads_and_stores_less(mine, full, clearly);
+}
+
+static bool flag(wm_arena *arena, entry *mine, const entry *full)
+{
+    wm_kernel_result *kernel = &mine->kernel;
+    const double share = (mine->loaded + mine->stored) / (full->loaded + full->stored);
+    wm_note *notes = wm_arena_alloc(arena, kernel->note_count + 1, sizeof *notes);
+    const char *text =
+        wm_arena_printf(arena, "it loads and stores only %u%% of the bytes that block %s does",
+                        (uint32_t)(100 * share), wm_dim3_format(full->kernel.config.block).text);
+    if (!notes || !text)
+        return false;
+    for (size_t i = 0; i < kernel->note_count; i++)
+        notes[i] = kernel->notes[i];
+    notes[kernel->note_count++] = (wm_note){WM_NOTE_INCOMPLETE, text};
+    kernel->notes = notes;
+    return true;
+}
+
+static bool flag_among_peers(wm_arena *arena, entry *peers, size_t count)
+{
+    const entry *full = peers;
+    for (const entry *e = peers; e < peers + count; e++)
+        if (e->stored > full->stored || (e->stored == full->stored && e->loaded > full->loaded))
+            full = e;
+    for (entry *e = peers; e < peers + count; e++)
+        if (!wm_kernel_incomplete(&e->kernel) && does_less(e, full) && !flag(arena, e, full))
+            return false;
+    return true;
+}
+
+wm_status wm_result_rank(wm_result *result, wm_error *err)
+{
+    const size_t count = result->kernels.count;
+    entry *entries = calloc(count + 1, sizeof *entries);
+    if (!entries)
+        return wm_fail_memory(err);
+    for (size_t i = 0; i < count; i++)
+        entries[i] = measure(&result->kernels.items[i]);
+    qsort(entries, count, sizeof *entries, by_config);
+    bool flagged = true;
+    for (size_t first = 0, end = 0; first < count && flagged; first = end) {
+        while (end < count && compare_jobs(&entries[first].kernel, &entries[end].kernel) == 0)
+            end++;
+        flagged = flag_among_peers(&result->arena, &entries[first], end - first);
+    }
+    qsort(entries, count, sizeof *entries, by_rank);
+    for (size_t i = 0; i < count; i++)
+        result->kernels.items[i] = entries[i].kernel;
+    free(entries);
+    return flagged ? WM_OK : wm_fail_memory(err);
+}
