@@ -11,8 +11,6 @@ typedef struct {
     double threads;
 } entry;
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
-
 static entry measure(const wm_kernel_result *kernel)
 {
     entry e = {.kernel = *kernel,
@@ -29,7 +27,9 @@ static entry measure(const wm_kernel_result *kernel)
 
 static int32_t compare_dims(wm_dim3 a, wm_dim3 b)
 {
-    return a.x != b.x ? COMPARE(a.x, b.x) : a.y != b.y ? COMPARE(a.y, b.y) : COMPARE(a.z, b.z);
+    return a.x != b.x   ? WM_COMPARE(a.x, b.x)
+           : a.y != b.y ? WM_COMPARE(a.y, b.y)
+                        : WM_COMPARE(a.z, b.z);
 }
 
 /* Zero for peers. */
@@ -37,9 +37,9 @@ static int32_t compare_jobs(const wm_kernel_result *a, const wm_kernel_result *b
 {
     int32_t order = strcmp(a->config.name, b->config.name);
     if (!order)
-        order = COMPARE(a->config.param_count, b->config.param_count);
+        order = WM_COMPARE(a->config.param_count, b->config.param_count);
     for (size_t i = 0; !order && i < a->config.param_count; i++)
-        order = COMPARE(a->config.params[i].value, b->config.params[i].value);
+        order = WM_COMPARE(a->config.params[i].value, b->config.params[i].value);
     return order ? order : compare_dims(a->domain, b->domain);
 }
 
@@ -53,8 +53,8 @@ static int32_t compare_configs(const wm_kernel_result *a, const wm_kernel_result
     if (!order)
         order = compare_dims(a->grid, b->grid);
     if (!order)
-        order = COMPARE(a->registers, b->registers);
-    return order ? order : COMPARE(a->shared_bytes, b->shared_bytes);
+        order = WM_COMPARE(a->registers, b->registers);
+    return order ? order : WM_COMPARE(a->shared_bytes, b->shared_bytes);
 }
 
 static int by_config(const void *left, const void *right)
@@ -66,9 +66,9 @@ static int by_rank(const void *left, const void *right)
 {
     const wm_kernel_result *a = &((const entry *)left)->kernel;
     const wm_kernel_result *b = &((const entry *)right)->kernel;
-    int32_t order = COMPARE(wm_kernel_incomplete(a) != NULL, wm_kernel_incomplete(b) != NULL);
+    int32_t order = WM_COMPARE(wm_kernel_incomplete(a) != NULL, wm_kernel_incomplete(b) != NULL);
     if (!order)
-        order = COMPARE(a->totals.time_ns, b->totals.time_ns);
+        order = WM_COMPARE(a->totals.time_ns, b->totals.time_ns);
     return order ? order : compare_configs(a, b);
 }
 
