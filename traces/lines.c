@@ -84,3 +84,11 @@ void wm_lines_free(wm_lines *lines)
     free(lines->bytes);
     *lines = (wm_lines){0};
 }
+
+bool wm_any_line(wm_span text, bool (*test)(wm_span line))
+{
+    for (wm_span line; wm_span_split(&text, "\r\n", &line);)
+        if (test(line))
+            return true;
+    return false;
+}

@@ -46,4 +46,7 @@ wm_status wm_lines_blame(const wm_lines *lines, wm_error *err);
 
 void wm_lines_free(wm_lines *lines);
 
+/* For telling formats apart: whether some line of `text` passes the test. */
+bool wm_any_line(wm_span text, bool (*test)(wm_span line));
+
 #endif
