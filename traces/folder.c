@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "traces/accelsim/accelsim.h"
 #include "traces/trace.h"
 
 /* What a file's name says that it holds. Forms of one launch come in order of preference. */
@@ -110,7 +111,7 @@ static wm_status holds_launches(const folder_file *file, bool *holds, wm_error *
     wm_input *input = wm_input_open(file->path, err);
     const wm_status status = input ? wm_trace_find_format(input, &format, err) : err->status;
     wm_input_close(input);
-    *holds = format != NULL;
+    *holds = format && format != &wm_accelsim_list_format;
     wm_span stem = wm_span_of(file->stem);
     return status == WM_ERR_INPUT && !cut_ending(&stem, ".csv") ? WM_OK : status;
 }

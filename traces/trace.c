@@ -1,11 +1,12 @@
 #include "traces/trace.h"
 
+#include "traces/accelsim/accelsim.h"
+#include "traces/csv/csv.h"
 #include "traces/wmt/wmt.h"
 
 /* First match wins, so formats with a magic number come before those guessed from text. */
 static const wm_trace_format *const formats[] = {
-    &wm_wmt_format,
-    NULL,
+    &wm_wmt_format, &wm_accelsim_format, &wm_csv_format, &wm_accelsim_list_format, NULL,
 };
 
 wm_status wm_trace_find_format(wm_input *input, const wm_trace_format **format, wm_error *err)

@@ -1,0 +1,131 @@
+#include "traces/accelsim/code.h"
+
+#include <stdlib.h>
+
+enum { LONGEST_INSTRUCTION = 256 };
+
+/* R0 to R255, or a uniform register, which no load fills and so counts as the zero register. */
+static bool parse_register(wm_span word, uint8_t *number)
+{
+    const bool uniform = wm_span_skip(&word, "UR");
+    uint64_t value = 0;
+    const bool valid = (uniform || wm_span_skip(&word, "R")) && wm_parse_unsigned(word, &value) &&
+                       value <= WM_ZERO_REGISTER;
+    *number = uniform ? WM_ZERO_REGISTER : (uint8_t)value;
+    return valid;
+}
+
+/* Hex is always in lower case, and R2P and RED are no registers. */
+static bool is_opcode(wm_span word)
+{
+    uint8_t unused = 0;
+    return word.length && word.start[0] >= 'A' && word.start[0] <= 'Z' &&
+           !parse_register(word, &unused);
+}
+
+/* registers: COUNT REGISTER...   The zero register is left out. */
+static wm_status scan_registers(const char **at, uint64_t most, uint8_t *registers, uint8_t *kept,
+                                wm_error *err)
+{
+    const char *token = *at;
+    uint64_t count = 0;
+    if (!wm_scan_decimal(at, &count) || count > most)
+        return wm_scan_fail(token, "a count of registers", err);
+    for (*kept = 0; count > 0; count--) {
+        token = *at;
+        if (!parse_register(wm_scan_word(at), &registers[*kept]))
+            return wm_scan_fail(token, "a register", err);
+        if (registers[*kept] != WM_ZERO_REGISTER)
+            ++*kept;
+    }
+    return WM_OK;
+}
+
+/* instruction: registers OPCODE registers WIDTH */
+static wm_status scan_instruction(const char *at, wm_instruction *instruction, wm_span *name,
+                                  wm_error *err)
+{
+    const char *const start = at;
+    uint8_t destinations = 0;
+    WM_TRY(scan_registers(&at, 1, &instruction->destination, &destinations, err));
+    *name = wm_scan_word(&at);
+    wm_span rest = *name;
+    if (!is_opcode(*name) || wm_span_skip(&rest, "REPLAY_"))
+        return wm_scan_fail(name->start, "an opcode", err);
+    WM_TRY(
+        scan_registers(&at, WM_MAX_SOURCES, instruction->sources, &instruction->source_count, err));
+    const wm_span last = wm_scan_word(&at);
+    uint64_t width = 0;
+    if (!wm_parse_unsigned(last, &width))
+        return wm_scan_fail(last.start, "a width", err);
+    /* The tracer's width is a guess, good only for whether addresses follow. Where it would stand,
+     * a warpgroup's matrix instructions have a flag. */
+    instruction->has_addresses = width != 0 && !memmem(name->start, name->length, "GMMA", 4);
+    instruction->text = (wm_span){start, (size_t)(last.start - start) + last.length};
+    if (instruction->text.length > LONGEST_INSTRUCTION)
+        return wm_fail(err, WM_ERR_LIMIT, "the instruction is longer than the limit of %d bytes",
+                       LONGEST_INSTRUCTION);
+    return WM_OK;
+}
+
+static wm_status add_instruction(wm_code *code, wm_instruction *scanned, wm_span name,
+                                 wm_error *err)
+{
+    WM_TRY(wm_keys_number(&code->opcodes, name, "opcodes", &scanned->opcode_number, err));
+    if (scanned->opcode_number == code->decoded.count &&
+        !WM_PUSH(code->decoded, wm_sass_decode(name)))
+        return wm_fail_memory(err);
+    scanned->opcode = code->decoded.items[scanned->opcode_number];
+    if (scanned->opcode.site.op == WM_OP_ATOMIC && scanned->destination == WM_ZERO_REGISTER)
+        scanned->opcode.site.flags |= WM_SITE_NO_RESULT;
+    scanned->text.start = wm_arena_text(&code->arena, scanned->text.start, scanned->text.length);
+    scanned->name = wm_arena_text(&code->arena, name.start, name.length);
+    wm_instruction *kept = wm_arena_copy(&code->arena, scanned, 1, sizeof *scanned);
+    return kept && kept->text.start && kept->name && WM_PUSH(code->instructions, kept)
+               ? WM_OK
+               : wm_fail_memory(err);
+}
+
+wm_status wm_code_decode(wm_code *code, uint64_t pc, const char *text, wm_instruction **found,
+                         wm_error *err)
+{
+    wm_instruction scanned = {.pc = pc,
+                              .destination = WM_ZERO_REGISTER,
+                              .location = WM_NONE,
+                              .sites = {WM_NONE, WM_NONE, WM_NONE}};
+    wm_span name;
+    WM_TRY(scan_instruction(text, &scanned, &name, err));
+    char key[sizeof pc + LONGEST_INSTRUCTION];
+    memcpy(key, &pc, sizeof pc);
+    memcpy(key + sizeof pc, text, scanned.text.length);
+    uint32_t number = 0;
+    WM_TRY(wm_keys_number(&code->keys, (wm_span){key, sizeof pc + scanned.text.length},
+                          "instructions", &number, err));
+    if (number == code->instructions.count)
+        WM_TRY(add_instruction(code, &scanned, name, err));
+    *found = *wm_code_slot(code, pc) = code->instructions.items[number];
+    return WM_OK;
+}
+
+wm_status wm_code_count_columns(const char *line, uint32_t *count, wm_error *err)
+{
+    enum { PC_MASK_AND_COUNT = 3 };
+    uint32_t numbers = 0;
+    const char *at = line;
+    /* The destination or the opcode is the first word that starts with a capital. */
+    for (; *at != '\n' && (*at < 'A' || *at > 'Z'); numbers++)
+        wm_scan_word(&at);
+    if (*at == '\n' || numbers < PC_MASK_AND_COUNT)
+        return wm_scan_fail(line, "an instruction", err);
+    *count = numbers - PC_MASK_AND_COUNT;
+    return WM_OK;
+}
+
+void wm_code_free(wm_code *code)
+{
+    free(code->instructions.items);
+    free(code->decoded.items);
+    wm_keys_free(&code->keys);
+    wm_keys_free(&code->opcodes);
+    wm_arena_free(&code->arena);
+}
