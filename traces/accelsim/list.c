@@ -116,9 +116,7 @@ static wm_status check_kernels(const list_reader *reader, wm_error *err)
 
 static int compare_copies(const void *left, const void *right)
 {
-    const uint64_t a = ((const wm_array *)left)->address;
-    const uint64_t b = ((const wm_array *)right)->address;
-    return (a > b) - (a < b);
+    return WM_COMPARE(((const wm_array *)left)->address, ((const wm_array *)right)->address);
 }
 
 /* Copies that overlap went to one allocation. */
