@@ -171,7 +171,6 @@ static wm_status add_values(value_list *values, wm_span text, wm_error *err)
 static int by_value(const void *a, const void *b)
 {
     return WM_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-    (*(const int64_t *)a < *(const int64_t *)b);
 }
 
 static wm_status keep_distinct(wm_options *options, const char *name, value_list *values,
