@@ -1,0 +1,136 @@
+/* The whole way from text to kernel: parse once; then for each launch, settle it and lower it. */
+#include "gen/pattern/pattern.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "gen/exec/kernel.h"
+#include "gen/pattern/lower/setup.h"
+
+static wm_span kernel_name(const char *file)
+{
+    const char *slash = strrchr(file, '/');
+    const char *start = slash && slash[1] ? slash + 1 : file;
+    const char *dot = strrchr(start, '.');
+    return (wm_span){start, dot && dot != start ? (size_t)(dot - start) : strlen(start)};
+}
+
+static wm_pattern *parse(const char *file, wm_span text, uint64_t long_params, wm_error *err)
+{
+    wm_pattern *pattern = calloc(1, sizeof *pattern);
+    if (!pattern) {
+        (void)wm_fail_memory(err);
+        return NULL;
+    }
+    const wm_span name = kernel_name(file);
+    pattern->file = wm_arena_text(&pattern->arena, file, strlen(file));
+    pattern->name = wm_arena_text(&pattern->arena, name.start, name.length);
+    pattern->text = (wm_span){wm_arena_text(&pattern->arena, text.start, text.length), text.length};
+    pattern->long_params = long_params;
+    const bool copied = pattern->file && pattern->name && pattern->text.start;
+    if ((copied ? wm_parse_tree(pattern, err) : wm_fail_memory(err)) == WM_OK)
+        return pattern;
+    wm_pattern_free(pattern);
+    return NULL;
+}
+
+wm_pattern *wm_pattern_parse(const char *file, wm_span text, wm_error *err)
+{
+    if (text.length <= WM_PATTERN_MAX_BYTES)
+        return parse(file, text, 0, err);
+    wm_error_set(err, WM_ERR_LIMIT,
+                 "%s: a pattern can have at most %d bytes; use loops and formulas", file,
+                 WM_PATTERN_MAX_BYTES);
+    return NULL;
+}
+
+void wm_pattern_free(wm_pattern *pattern)
+{
+    if (!pattern)
+        return;
+    wm_arena_free(&pattern->arena);
+    free(pattern);
+}
+
+const char *wm_pattern_name(const wm_pattern *pattern)
+{
+    return pattern->name;
+}
+
+/* One use of a pattern with a config. */
+typedef struct {
+    wm_setup setup;
+    wm_pattern *retyped;
+    wm_builder *builder; /* NULL when only the domain is wanted */
+} job;
+
+/* A parameter that does not fit an int is a long, which changes the type of all that uses it. That
+ * is rare enough to parse the text again. */
+static void settle_params(job *j)
+{
+    wm_setup *s = &j->setup;
+    for (uint64_t longs; (longs = wm_set_params(s)) & ~s->pattern->long_params;) {
+        const wm_pattern *old = s->pattern;
+        wm_pattern *retyped =
+            parse(old->file, old->text, old->long_params | longs, s->reporter.err);
+        if (!retyped)
+            wm_escape(&s->reporter);
+        wm_pattern_free(j->retyped);
+        s->pattern = j->retyped = retyped;
+        s->layouts = NULL;
+        s->constants = NULL;
+    }
+}
+
+static wm_status attempt(job *j)
+{
+    if (setjmp(j->setup.reporter.escape))
+        return j->setup.reporter.err->status;
+    settle_params(j);
+    if (j->builder) {
+        wm_set_launch(&j->setup, wm_builder_launch(j->builder));
+        wm_lower_kernel(&j->setup, j->builder);
+    } else {
+        wm_set_domain(&j->setup);
+    }
+    return WM_OK;
+}
+
+static wm_status run(const wm_pattern *pattern, const wm_config *config, wm_builder *builder,
+                     wm_dim3 *domain, wm_error *err)
+{
+    job j = {.setup = {.reporter = {.file = pattern->file, .err = err},
+                       .pattern = pattern,
+                       .config = config},
+             .builder = builder};
+    const wm_status status = attempt(&j);
+    *domain = j.setup.domain;
+    wm_arena_free(&j.setup.scratch);
+    wm_pattern_free(j.retyped);
+    return status;
+}
+
+wm_status wm_pattern_domain(const wm_pattern *pattern, const wm_config *config, wm_dim3 *domain,
+                            wm_error *err)
+{
+    return run(pattern, config, NULL, domain, err);
+}
+
+wm_status wm_pattern_open(const wm_pattern *pattern, const wm_config *config, wm_source **source,
+                          wm_error *err)
+{
+    wm_builder *builder = wm_builder_new(err);
+    if (!builder)
+        return err->status;
+    wm_dim3 domain;
+    const wm_status status = run(pattern, config, builder, &domain, err);
+    if (status != WM_OK) {
+        wm_builder_free(builder);
+        return status;
+    }
+    wm_program program;
+    wm_kernel *kernel = NULL;
+    WM_TRY(wm_builder_finish(builder, &program, err));
+    WM_TRY(wm_kernel_from_program(&program, config->max_instructions, &kernel, err));
+    return wm_source_of_kernel(kernel, source, err);
+}
