@@ -145,7 +145,9 @@ static wm_status next_kernel(wm_source *source, wm_kernel **kernel, wm_error *er
     while (folder->current || folder->next < folder->files.count) {
         if (!folder->current) {
             wm_input *input = wm_input_open(folder->files.items[folder->next++].path, err);
-            WM_TRY(input ? wm_trace_open(input, &folder->current, err) : err->status);
+            if (!input)
+                return err->status;
+            WM_TRY(wm_trace_open(input, &folder->current, err));
         }
         WM_TRY(folder->current->next_kernel(folder->current, kernel, err));
         if (*kernel)

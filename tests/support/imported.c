@@ -127,13 +127,14 @@ wm_status spell_trace(const char *path, uint32_t show, wm_buffer *text, wm_error
     wm_source *source = NULL;
     wm_kernel *kernel = NULL;
     wm_status status = open_trace(path, &source, err);
+    if (!source)
+        return status;
     while (status == WM_OK && (status = source->next_kernel(source, &kernel, err)) == WM_OK &&
            kernel) {
         status = spell_kernel(kernel, show, text, err);
         kernel->close(kernel);
     }
-    if (source)
-        source->close(source);
+    source->close(source);
     return status;
 }
 

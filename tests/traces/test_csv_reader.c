@@ -92,7 +92,7 @@ static void patterns_and_other_tables_are_not_claimed(void)
         "int a, space, op, width, lane0, b;\n",
         "int a,\n    op, width,\n    b;\n",
         "// dump writes kernel, space, op, width, lane0\nglobal float a[4];\n",
-        "/*\n" HEADER "global,load,4,0,4,8\n*/\nglobal float a[4];\n",
+        "/*\nspace,op,width,lane0,lane1,lane2\nglobal,load,4,0,4,8\n*/\nglobal float a[4];\n",
         "kernel id, kernel mangled name, grid_dimX\nkernel-1.trace, _Z1k, 98\n",
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(texts); i++) {
