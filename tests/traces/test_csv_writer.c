@@ -59,12 +59,12 @@ static void random_text_reads_back_and_is_no_formula(void)
             text[i] = alphabet[random_below(&seed, sizeof alphabet - 1)];
         wm_buffer_clear(&written);
         wm_buffer_clear(&read);
-        wm_cell_write_text(text, &written);
+        wm_csv_cell_write_text(text, &written);
         wm_span row = wm_span_of(wm_buffer_view(&written));
-        wm_cell cell;
-        REQUIRE(wm_cell_take(&row, ',', &cell) == WM_CELL_TAKEN && !row.start, NULL);
+        wm_csv_cell cell;
+        REQUIRE(wm_csv_cell_take(&row, ',', &cell) == WM_CSV_CELL_TAKEN && !row.start, NULL);
         CU_ASSERT(!cell.text.length || !strchr("=+-@\t", cell.text.start[0]));
-        wm_cell_read_text(cell, &read);
+        wm_csv_cell_read_text(cell, &read);
         EXPECT_TEXT("read back", wm_buffer_view(&read), text);
     }
     wm_buffer_free(&written);

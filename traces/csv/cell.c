@@ -44,24 +44,24 @@ static wm_span take_plain(wm_span *row, char separator)
     return trim(text);
 }
 
-wm_cell_outcome wm_cell_take(wm_span *row, char separator, wm_cell *cell)
+wm_csv_cell_outcome wm_csv_cell_take(wm_span *row, char separator, wm_csv_cell *cell)
 {
     if (!row->start)
-        return WM_CELL_NONE_LEFT;
+        return WM_CSV_CELL_NONE_LEFT;
     const char *const end = row->start + row->length;
-    *cell = (wm_cell){take_plain(row, separator), false};
+    *cell = (wm_csv_cell){take_plain(row, separator), false};
     if (!cell->text.length || cell->text.start[0] != '"')
-        return WM_CELL_TAKEN;
+        return WM_CSV_CELL_TAKEN;
     const char *const start = cell->text.start + 1;
     const char *quote = start;
     while ((quote = memchr(quote, '"', (size_t)(end - quote))) != NULL && quote + 1 < end &&
            quote[1] == '"')
         quote += 2;
     if (!quote)
-        return WM_CELL_OPEN;
-    *cell = (wm_cell){{start, (size_t)(quote - start)}, true};
+        return WM_CSV_CELL_OPEN;
+    *cell = (wm_csv_cell){{start, (size_t)(quote - start)}, true};
     *row = (wm_span){quote + 1, (size_t)(end - quote) - 1};
-    return take_plain(row, separator).length ? WM_CELL_STRAY_TEXT : WM_CELL_TAKEN;
+    return take_plain(row, separator).length ? WM_CSV_CELL_STRAY_TEXT : WM_CSV_CELL_TAKEN;
 }
 
 static bool is_digit(char c)
@@ -69,7 +69,7 @@ static bool is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
-wm_span wm_cell_value(wm_cell cell)
+wm_span wm_csv_cell_value(wm_csv_cell cell)
 {
     static const char *const absent[] = {"nan", "na", "n/a", "<na>", "#n/a", "null", "none", "-"};
     wm_span value = cell.quoted ? trim(cell.text) : cell.text;
@@ -123,7 +123,7 @@ static const char *read_decimal_fraction(wm_span text, uint64_t *number)
     return fraction.length ? not_whole : NULL;
 }
 
-wm_status wm_cell_number(wm_span value, uint64_t *number, wm_error *err)
+wm_status wm_csv_cell_number(wm_span value, uint64_t *number, wm_error *err)
 {
     wm_span digits = value;
     /* An apostrophe is how a spreadsheet's user keeps a long number from being rounded. */
@@ -145,7 +145,7 @@ static bool starts_like_formula(wm_span text)
     return text.length && text.start[0] && strchr("=+-@\t\r\n", text.start[0]);
 }
 
-void wm_cell_read_text(wm_cell cell, wm_buffer *out)
+void wm_csv_cell_read_text(wm_csv_cell cell, wm_buffer *out)
 {
     wm_span text = cell.text;
     if (starts_like_formula(text))
@@ -159,7 +159,7 @@ void wm_cell_read_text(wm_cell cell, wm_buffer *out)
     wm_buffer_add(out, text.start, text.length);
 }
 
-void wm_cell_write_text(const char *text, wm_buffer *out)
+void wm_csv_cell_write_text(const char *text, wm_buffer *out)
 {
     const wm_span whole = wm_span_of(text);
     const bool quoted = strpbrk(text, ",;|\t\"\r\n#") || trim(whole).length != whole.length;

@@ -63,9 +63,9 @@ static wm_csv_name squeeze(wm_span name)
     return squeezed;
 }
 
-static uint32_t column_named(wm_cell cell)
+static uint32_t column_named(wm_csv_cell cell)
 {
-    const wm_csv_name squeezed = squeeze(wm_cell_value(cell));
+    const wm_csv_name squeezed = squeeze(wm_csv_cell_value(cell));
     wm_span name = wm_span_of(squeezed.text);
     uint64_t lane = 0;
     if (wm_span_skip(&name, "lane"))
@@ -88,7 +88,7 @@ static likeness judge_line(wm_span line, char separator)
     bool lanes = false;
     bool names_space = false;
     bool names_op = false;
-    for (wm_cell cell; wm_cell_take(&line, separator, &cell) == WM_CELL_TAKEN;) {
+    for (wm_csv_cell cell; wm_csv_cell_take(&line, separator, &cell) == WM_CSV_CELL_TAKEN;) {
         const uint32_t column = column_named(cell);
         if (column >= WM_CSV_SPACE && column <= WM_CSV_WIDTH)
             required |= 1U << column;
@@ -162,9 +162,10 @@ static wm_status check_required(const wm_csv_layout *layout, wm_error *err)
 wm_status wm_csv_read_header(wm_span line, char separator, wm_csv_layout *layout, wm_error *err)
 {
     *layout = (wm_csv_layout){.separator = separator};
-    wm_cell cell;
-    wm_cell_outcome outcome = WM_CELL_TAKEN;
-    for (; (outcome = wm_cell_take(&line, separator, &cell)) == WM_CELL_TAKEN; layout->cells++) {
+    wm_csv_cell cell;
+    wm_csv_cell_outcome outcome = WM_CSV_CELL_TAKEN;
+    for (; (outcome = wm_csv_cell_take(&line, separator, &cell)) == WM_CSV_CELL_TAKEN;
+         layout->cells++) {
         const uint32_t column = column_named(cell);
         if (cell.text.length)
             layout->needed = layout->cells + 1;
@@ -181,7 +182,7 @@ wm_status wm_csv_read_header(wm_span line, char separator, wm_csv_layout *layout
         layout->known[layout->count].position = layout->cells;
         layout->known[layout->count++].column = (wm_csv_column)column;
     }
-    if (outcome != WM_CELL_NONE_LEFT)
+    if (outcome != WM_CSV_CELL_NONE_LEFT)
         return wm_fail(
             err, WM_ERR_INPUT,
             "the quotes of column %zu do not enclose its name; keep the header on one line",

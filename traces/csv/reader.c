@@ -21,14 +21,14 @@ typedef struct {
 static wm_span text_of(csv_reader *reader, wm_csv_column column)
 {
     wm_buffer_clear(&reader->text);
-    wm_cell_read_text(reader->table.cells[column], &reader->text);
+    wm_csv_cell_read_text(reader->table.cells[column], &reader->text);
     return (wm_span){wm_buffer_view(&reader->text), reader->text.length};
 }
 
 /* A launch goes by its number and its kernel's name together. */
 static wm_status find_launch(csv_reader *reader, uint32_t *number, wm_error *err)
 {
-    const wm_span launch = wm_cell_value(reader->table.cells[WM_CSV_LAUNCH]);
+    const wm_span launch = wm_csv_cell_value(reader->table.cells[WM_CSV_LAUNCH]);
     const size_t name_length = text_of(reader, WM_CSV_KERNEL).length;
     wm_buffer *key = &reader->text;
     wm_buffer_repeat(key, '\0', 1);

@@ -15,11 +15,11 @@ static wm_status blame(wm_csv_column column, wm_error *err)
 #define fail_in(column, err, ...) (wm_error_set(err, WM_ERR_INPUT, __VA_ARGS__), blame(column, err))
 
 /* An empty cell leaves *number as it is. */
-static wm_status read_number(const wm_cell *cells, wm_csv_column column, uint64_t most,
+static wm_status read_number(const wm_csv_cell *cells, wm_csv_column column, uint64_t most,
                              uint64_t *number, wm_error *err)
 {
-    const wm_span value = wm_cell_value(cells[column]);
-    if (value.length && wm_cell_number(value, number, err) != WM_OK)
+    const wm_span value = wm_csv_cell_value(cells[column]);
+    if (value.length && wm_csv_cell_number(value, number, err) != WM_OK)
         return blame(column, err);
     if (*number > most)
         return fail_in(column, err, "'%.*s' is too large; the most is %" PRIu64,
@@ -47,16 +47,16 @@ static wm_status find_word(wm_span word, wm_csv_column column, const char *const
     return fail_in(column, err, "'%.*s' is not known; write %s", WM_SPAN_ARGS(word), choices);
 }
 
-static wm_status read_flags(const wm_cell *cells, wm_site *site, wm_error *err)
+static wm_status read_flags(const wm_csv_cell *cells, wm_site *site, wm_error *err)
 {
     static const char *const answers[] = {"0", "1", "false", "true", "no", "yes", "0.0", "1.0"};
-    const wm_span async = wm_cell_value(cells[WM_CSV_ASYNC]);
+    const wm_span async = wm_csv_cell_value(cells[WM_CSV_ASYNC]);
     const uint32_t answer = async.length ? wm_term_find(answers, WM_ARRAY_LEN(answers), async) : 0;
     if (answer == WM_ARRAY_LEN(answers))
         return fail_in(WM_CSV_ASYNC, err, "'%.*s' is not known; write 0 or 1", WM_SPAN_ARGS(async));
     site->flags = answer % 2 ? WM_SITE_ASYNC : 0;
 
-    wm_span words = wm_cell_value(cells[WM_CSV_FLAGS]);
+    wm_span words = wm_csv_cell_value(cells[WM_CSV_FLAGS]);
     for (wm_span word; wm_span_split(&words, " +,|", &word);) {
         uint8_t bit = 0;
         if (!word.length)
@@ -64,15 +64,15 @@ static wm_status read_flags(const wm_cell *cells, wm_site *site, wm_error *err)
         WM_TRY(find_word(word, WM_CSV_FLAGS, wm_csv_flag_names, WM_CSV_FLAG_COUNT, &bit, err));
         site->flags |= (uint8_t)(1U << bit);
     }
-    const wm_span hint = wm_cell_value(cells[WM_CSV_HINT]);
+    const wm_span hint = wm_csv_cell_value(cells[WM_CSV_HINT]);
     return hint.length
                ? find_word(hint, WM_CSV_HINT, wm_csv_hint_names, WM_HINT_COUNT, &site->hint, err)
                : WM_OK;
 }
 
-static wm_status read_access(const wm_cell *cells, wm_site *site, wm_error *err)
+static wm_status read_access(const wm_csv_cell *cells, wm_site *site, wm_error *err)
 {
-    WM_TRY(find_word(wm_cell_value(cells[WM_CSV_SPACE]), WM_CSV_SPACE, wm_space_names,
+    WM_TRY(find_word(wm_csv_cell_value(cells[WM_CSV_SPACE]), WM_CSV_SPACE, wm_space_names,
                      WM_SPACE_COUNT, &site->space, err));
     const bool is_matrix = site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
     uint64_t width = is_matrix ? MATRIX_ROW_BYTES : 0;
@@ -92,7 +92,7 @@ static wm_status read_access(const wm_cell *cells, wm_site *site, wm_error *err)
     return WM_OK;
 }
 
-static wm_status read_barrier(const wm_cell *cells, wm_csv_row *row, wm_error *err)
+static wm_status read_barrier(const wm_csv_cell *cells, wm_csv_row *row, wm_error *err)
 {
     uint64_t threads = 0;
     row->site.space = WM_SPACE_SHARED;
@@ -102,11 +102,11 @@ static wm_status read_barrier(const wm_cell *cells, wm_csv_row *row, wm_error *e
     return WM_OK;
 }
 
-static wm_status read_lanes(const wm_cell *cells, wm_csv_row *row, wm_error *err)
+static wm_status read_lanes(const wm_csv_cell *cells, wm_csv_row *row, wm_error *err)
 {
     for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++) {
         const wm_csv_column column = (wm_csv_column)(WM_CSV_LANE0 + lane);
-        if (!wm_cell_value(cells[column]).length)
+        if (!wm_csv_cell_value(cells[column]).length)
             continue;
         if (row->site.op == WM_OP_BARRIER)
             return fail_in(column, err, "a barrier has no addresses; leave its lanes empty");
@@ -118,7 +118,7 @@ static wm_status read_lanes(const wm_cell *cells, wm_csv_row *row, wm_error *err
     return WM_OK;
 }
 
-static wm_status fail_changed(const wm_cell *cells, wm_csv_column column, wm_error *err)
+static wm_status fail_changed(const wm_csv_cell *cells, wm_csv_column column, wm_error *err)
 {
     return fail_in(column, err,
                    "'%.*s' differs from an earlier row of this launch; give each launch its own "
@@ -126,7 +126,7 @@ static wm_status fail_changed(const wm_cell *cells, wm_csv_column column, wm_err
                    WM_SPAN_ARGS(cells[column].text));
 }
 
-static wm_status read_size(const wm_cell *cells, wm_csv_column column, uint64_t most,
+static wm_status read_size(const wm_csv_cell *cells, wm_csv_column column, uint64_t most,
                            uint64_t *size, wm_error *err)
 {
     const uint64_t before = *size;
@@ -134,17 +134,17 @@ static wm_status read_size(const wm_cell *cells, wm_csv_column column, uint64_t 
     return before && *size != before ? fail_changed(cells, column, err) : WM_OK;
 }
 
-static wm_status read_dimensions(const wm_cell *cells, wm_csv_column column, wm_dim3 *dim,
+static wm_status read_dimensions(const wm_csv_cell *cells, wm_csv_column column, wm_dim3 *dim,
                                  wm_error *err)
 {
-    const wm_span value = wm_cell_value(cells[column]);
+    const wm_span value = wm_csv_cell_value(cells[column]);
     if (!value.length)
         return WM_OK;
     const wm_dim3 before = *dim;
     uint64_t count = 0;
     /* "32,8" is a shape, but "1,024" is a number with a thousands separator. */
     if (memmem(value.start, value.length, ",0", 2) || !wm_dim3_parse(value, dim)) {
-        if (wm_cell_number(value, &count, err) != WM_OK || count == 0 || count > UINT32_MAX)
+        if (wm_csv_cell_number(value, &count, err) != WM_OK || count == 0 || count > UINT32_MAX)
             return fail_in(column, err, "'%.*s' is no size; write one such as 256 or 32x8",
                            WM_SPAN_ARGS(value));
         *dim = (wm_dim3){(uint32_t)count, 1, 1};
@@ -153,7 +153,7 @@ static wm_status read_dimensions(const wm_cell *cells, wm_csv_column column, wm_
                                                                  : WM_OK;
 }
 
-static wm_status read_sizes(const wm_cell *cells, wm_csv_sizes *sizes, wm_error *err)
+static wm_status read_sizes(const wm_csv_cell *cells, wm_csv_sizes *sizes, wm_error *err)
 {
     WM_TRY(read_dimensions(cells, WM_CSV_GRID_DIM, &sizes->grid, err));
     WM_TRY(read_dimensions(cells, WM_CSV_BLOCK_DIM, &sizes->block, err));
@@ -162,12 +162,12 @@ static wm_status read_sizes(const wm_cell *cells, wm_csv_sizes *sizes, wm_error 
     return read_size(cells, WM_CSV_STREAM, UINT64_MAX, &sizes->stream, err);
 }
 
-wm_status wm_csv_read_row(const wm_cell cells[WM_CSV_COLUMN_COUNT], wm_csv_row *row,
+wm_status wm_csv_read_row(const wm_csv_cell cells[WM_CSV_COLUMN_COUNT], wm_csv_row *row,
                           wm_csv_sizes *sizes, wm_error *err)
 {
     *row = (wm_csv_row){.site = {.array = WM_NONE, .location = WM_NONE}};
     uint64_t warp = 0;
-    WM_TRY(find_word(wm_cell_value(cells[WM_CSV_OP]), WM_CSV_OP, wm_op_names, WM_OP_COUNT,
+    WM_TRY(find_word(wm_csv_cell_value(cells[WM_CSV_OP]), WM_CSV_OP, wm_op_names, WM_OP_COUNT,
                      &row->site.op, err));
     WM_TRY(row->site.op == WM_OP_BARRIER ? read_barrier(cells, row, err)
                                          : read_access(cells, &row->site, err));

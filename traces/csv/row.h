@@ -22,7 +22,7 @@ typedef struct {
 } wm_csv_row;
 
 /* Adds to *sizes, which holds what earlier rows of the launch said. A message names the column. */
-wm_status wm_csv_read_row(const wm_cell cells[WM_CSV_COLUMN_COUNT], wm_csv_row *row,
+wm_status wm_csv_read_row(const wm_csv_cell cells[WM_CSV_COLUMN_COUNT], wm_csv_row *row,
                           wm_csv_sizes *sizes, wm_error *err);
 
 #endif

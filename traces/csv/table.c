@@ -6,7 +6,7 @@ enum { MAX_ROW_LINES = 64 };
 
 typedef struct {
     wm_span text;
-    wm_cell_outcome outcome; /* of the first cell that could not be taken */
+    wm_csv_cell_outcome outcome; /* of the first cell that could not be taken */
     size_t cells;
     size_t filled; /* up to the last cell that is not empty */
 } row_extent;
@@ -14,7 +14,7 @@ typedef struct {
 static wm_status use_header(wm_csv_table *table, wm_span line, char separator, wm_error *err)
 {
     for (size_t i = 0; i < WM_ARRAY_LEN(table->cells); i++)
-        table->cells[i] = (wm_cell){wm_span_of(""), false};
+        table->cells[i] = (wm_csv_cell){wm_span_of(""), false};
     table->first_row_cells = 0;
     return wm_csv_read_header(line, separator, &table->layout, err);
 }
@@ -38,8 +38,8 @@ static row_extent sort_cells(wm_csv_table *table, wm_span text)
     const wm_csv_layout *layout = &table->layout;
     row_extent row = {.text = text};
     uint32_t next = 0;
-    for (wm_cell cell;
-         (row.outcome = wm_cell_take(&text, layout->separator, &cell)) == WM_CELL_TAKEN;) {
+    for (wm_csv_cell cell;
+         (row.outcome = wm_csv_cell_take(&text, layout->separator, &cell)) == WM_CSV_CELL_TAKEN;) {
         if (next < layout->count && layout->known[next].position == row.cells)
             table->cells[layout->known[next++].column] = cell;
         row.cells++;
@@ -56,7 +56,7 @@ static wm_status join_lines(wm_csv_table *table, row_extent *row, wm_error *err)
     wm_buffer *joined = &table->joined;
     wm_buffer_clear(joined);
     wm_buffer_add(joined, row->text.start, row->text.length);
-    for (uint32_t count = 1; row->outcome == WM_CELL_OPEN; count++) {
+    for (uint32_t count = 1; row->outcome == WM_CSV_CELL_OPEN; count++) {
         wm_span line;
         WM_TRY(wm_lines_next(&table->lines, &line, err));
         if (!line.start || count == MAX_ROW_LINES || joined->length > WM_LINE_LIMIT)
@@ -101,7 +101,7 @@ static bool has_digit_group(const wm_csv_table *table)
 static wm_status check_extent(wm_csv_table *table, const row_extent *row, wm_error *err)
 {
     const wm_csv_layout *layout = &table->layout;
-    if (row->outcome == WM_CELL_STRAY_TEXT)
+    if (row->outcome == WM_CSV_CELL_STRAY_TEXT)
         return wm_fail(
             err, WM_ERR_INPUT,
             "column %zu: text follows its closing quote; double the quotes inside a cell",
@@ -136,14 +136,14 @@ wm_status wm_csv_table_next(wm_csv_table *table, bool *found, wm_error *err)
         row_extent row = sort_cells(table, line);
         if (is_comment(&table->layout, &row))
             continue;
-        if (row.outcome == WM_CELL_OPEN)
+        if (row.outcome == WM_CSV_CELL_OPEN)
             WM_TRY(join_lines(table, &row, err));
-        if (!row.filled && row.outcome == WM_CELL_NONE_LEFT)
+        if (!row.filled && row.outcome == WM_CSV_CELL_NONE_LEFT)
             continue;
         if (check_extent(table, &row, err) != WM_OK)
             return wm_lines_blame(&table->lines, err);
         /* Files that were joined end to end repeat their header. */
-        *found = !wm_span_is(wm_cell_value(table->cells[WM_CSV_OP]), "op");
+        *found = !wm_span_is(wm_csv_cell_value(table->cells[WM_CSV_OP]), "op");
         if (!*found && use_header(table, row.text, table->layout.separator, err) != WM_OK)
             return wm_lines_blame(&table->lines, err);
     }

@@ -9,7 +9,8 @@
 typedef struct {
     wm_lines lines;
     wm_csv_layout layout;
-    wm_cell cells[WM_CSV_COLUMN_COUNT]; /* of the latest row; empty where the file has no column */
+    wm_csv_cell
+        cells[WM_CSV_COLUMN_COUNT]; /* of the latest row; empty where the file has no column */
     size_t first_row_cells;
     wm_buffer joined; /* a row that has line breaks in quotes */
 } wm_csv_table;

@@ -35,7 +35,7 @@ static wm_span keep_row(csv_writer *writer)
 
 static void add_cell(csv_writer *writer, const char *text)
 {
-    wm_cell_write_text(text, &writer->row);
+    wm_csv_cell_write_text(text, &writer->row);
     wm_buffer_text(&writer->row, ",");
 }
 
