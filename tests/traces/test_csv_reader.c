@@ -27,6 +27,7 @@ static void files_as_people_save_them_give_the_same_requests(void)
         "lane2,source,op,lane0,width,\"a, b\",space,lane1\n32,by "
         "hand,load,1024,4,\"x\ny\",global,\n"
         ",,store,0,8,\"\"\"\",shared,8\n",
+        "```csv\n" HEADER "global,load,4,1024,,32\nshared,store,8,0,8,\n```\n",
         "," HEADER "0,global,load,4,1024.0,NaN,32.0\n1,shared,store,8,0.0,8.0,<NA>\n",
         "# " HEADER "global,load,4,1.024000e+03,nan,3.2e1\nshared,store,8,0.000e+00,8,NA\n",
         HEADER "global,load,4,1024,,32,\nshared,store,8,0,8,,\n",

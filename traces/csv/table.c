@@ -76,6 +76,9 @@ static wm_status join_lines(wm_csv_table *table, row_extent *row, wm_error *err)
 /* A name may start with '#', so a whole row that starts with a column of names is no comment. */
 static bool is_comment(const wm_csv_layout *layout, const row_extent *row)
 {
+    /* The fence that comes along when a table is copied out of Markdown. */
+    if (wm_span_is(wm_span_trim(row->text), "```"))
+        return true;
     if (!row->text.length || row->text.start[0] != '#')
         return false;
     const wm_csv_column first = layout->known[0].column;
