@@ -1,0 +1,33 @@
+#include "files.h"
+
+static wm_status analyze(const wm_cli_arguments *arguments, wm_error *err)
+{
+    wm_workload *workload = wm_cli_open_workload(arguments, err);
+    if (!workload)
+        return err->status;
+    wm_result *result = wm_analyze(workload, arguments->options, err);
+    wm_workload_free(workload);
+    return wm_cli_deliver(result, arguments, err);
+}
+
+const wm_cli_command wm_cli_analyze = {
+    .name = "analyze",
+    .operands = "WORKLOAD",
+    .most_operands = 1,
+    .summary = "replay one launch, or each kernel of a trace",
+    .description =
+        "Replays one launch of a pattern, or each kernel of a trace, on a model of the GPU. "
+        "Reports\n"
+        "sectors per request, bank conflicts, hit rates, occupancy and time, and the worst line.\n",
+    .options = WORKLOAD_OPTIONS | REPLAY_OPTIONS | REPORT_OPTIONS,
+    .examples =
+        {
+            {"A built-in pattern, with its parameters set",
+             "analyze transpose --block 32x8 --set n=512 --set pad=1"},
+            {"Does this access have bank conflicts?",
+             "analyze -e 'shared float t[32][32]; load t[threadIdx.x][0];' --block 32"},
+            {"Every figure, for a script",
+             "analyze vecadd --block 256 --set n=65536 --format json"},
+        },
+    .run = analyze,
+};

@@ -1,0 +1,45 @@
+/* A command is one file that defines a wm_cli_command, and one row in command.c. */
+#ifndef WM_CLI_COMMAND_H
+#define WM_CLI_COMMAND_H
+
+#include "options.h"
+#include "warpmem.h"
+
+/* What followed the command's name. The texts are those of argv. */
+typedef struct {
+    const char **operands;
+    size_t operand_count;
+    const char *values[OPTION_COUNT]; /* the last value of each option; NULL if it was not given */
+    wm_options *options;              /* all that the library takes, already checked */
+    bool wants_help;
+} wm_cli_arguments;
+
+typedef struct {
+    const char *purpose, *line;
+} wm_cli_example;
+
+enum { MOST_EXAMPLES = 5 };
+
+typedef struct {
+    const char *name;
+    const char *operands; /* as the usage line shows them */
+    size_t most_operands;
+    const char *summary;
+    const char *description;
+    wm_cli_option_set options;
+    /* They run in this order in an empty folder, and a test sees to it. */
+    wm_cli_example examples[MOST_EXAMPLES];
+    wm_status (*run)(const wm_cli_arguments *arguments, wm_error *err);
+} wm_cli_command;
+
+extern const wm_cli_command wm_cli_analyze, wm_cli_sweep, wm_cli_gen, wm_cli_dump, wm_cli_report,
+    wm_cli_list;
+
+/* In the order of the overview, and ending in NULL. */
+extern const wm_cli_command *const wm_cli_commands[];
+
+/* On failure returns NULL and fills *err. */
+const wm_cli_command *wm_cli_find_command(const char *name, wm_error *err);
+bool wm_cli_takes(const wm_cli_command *command, wm_cli_option_id option);
+
+#endif

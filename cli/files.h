@@ -1,0 +1,16 @@
+/* What the commands read and write. */
+#ifndef WM_CLI_FILES_H
+#define WM_CLI_FILES_H
+
+#include "command.h"
+
+/* Fails if the output cannot be written or is one of the inputs, so that no run is wasted. */
+wm_status wm_cli_check_output(const wm_cli_arguments *arguments, wm_error *err);
+bool wm_cli_output_is_terminal(const wm_cli_arguments *arguments);
+
+/* Checks the output, then opens the operand or the text of -e. */
+wm_workload *wm_cli_open_workload(const wm_cli_arguments *arguments, wm_error *err);
+/* Writes the report and releases the result. A NULL result passes on the error in *err. */
+wm_status wm_cli_deliver(wm_result *result, const wm_cli_arguments *arguments, wm_error *err);
+
+#endif

@@ -1,0 +1,46 @@
+/* The options of all commands, listed once. Parsing and --help are both made from this list. */
+#ifndef WM_CLI_OPTIONS_H
+#define WM_CLI_OPTIONS_H
+
+#include <stdint.h>
+
+typedef enum {
+    OPTION_PATTERN_TEXT,
+    OPTION_SET,
+    OPTION_VARY,
+    OPTION_BLOCK,
+    OPTION_BLOCKS,
+    OPTION_GRID,
+    OPTION_DOMAIN,
+    OPTION_KERNEL,
+    OPTION_SMEM,
+    OPTION_REGS,
+    OPTION_GPU,
+    OPTION_MAX_INSTRUCTIONS,
+    OPTION_JOBS,
+    OPTION_FORMAT,
+    OPTION_OUTPUT,
+    OPTION_HELP,
+    OPTION_COUNT
+} wm_cli_option_id;
+
+typedef struct {
+    const char *name;  /* without its dashes; NULL if there is only a letter */
+    char letter;       /* or 0 */
+    const char *value; /* what --help calls it; NULL if the option takes none */
+    const char *help;
+} wm_cli_option;
+
+extern const wm_cli_option wm_cli_options[OPTION_COUNT];
+
+typedef uint64_t wm_cli_option_set;
+#define TAKES(option) (UINT64_C(1) << OPTION_##option)
+
+/* For every command that runs a workload. */
+#define WORKLOAD_OPTIONS                                                             \
+    (TAKES(PATTERN_TEXT) | TAKES(SET) | TAKES(BLOCK) | TAKES(GRID) | TAKES(DOMAIN) | \
+     TAKES(KERNEL) | TAKES(SMEM) | TAKES(REGS) | TAKES(MAX_INSTRUCTIONS))
+#define REPLAY_OPTIONS (TAKES(GPU) | TAKES(JOBS))
+#define REPORT_OPTIONS (TAKES(FORMAT) | TAKES(OUTPUT))
+
+#endif
