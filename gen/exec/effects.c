@@ -22,29 +22,30 @@ wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, cons
 {
     const wm_program_kernel *kernel = executor->kernel;
     const wm_array *array = &kernel->kernel.launch.arrays.items[step->detail];
-    wm_store *store = array->space == WM_SPACE_GLOBAL ? &executor->global_store : &block->store;
+    wm_overlay *overlay =
+        array->space == WM_SPACE_GLOBAL ? &executor->global_overlay : &block->overlay;
     if (!kernel->plan.slice.array_written[step->detail])
-        store = NULL;
-    wm_cell cell = {.array = step->detail,
-                    .contents = &kernel->program.contents.items[step->detail],
-                    .array_bytes = array->bytes,
-                    .bytes = wm_type_bits(step->type) / 8};
+        overlay = NULL;
+    wm_element element = {.array = step->detail,
+                          .contents = &kernel->program.contents.items[step->detail],
+                          .array_bytes = array->bytes,
+                          .bytes = wm_type_bits(step->type) / 8};
     const wm_group *group = &block->groups.running;
     uint64_t *results = executor->computer.pool.scratch->lanes;
     WM_FOR_EACH_BIT (warp, group->warps)
         WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
             const uint32_t t = warp * WM_WARP_LANES + lane;
-            cell.copy = array->space == WM_SPACE_LOCAL ? t : 0;
-            cell.offset = wm_value_in_thread(block->slots[step->in[0]].value, t) + step->offset;
+            element.copy = array->space == WM_SPACE_LOCAL ? t : 0;
+            element.offset = wm_value_in_thread(block->slots[step->in[0]].value, t) + step->offset;
             if (step->op != WM_IR_WRITE)
-                results[t] = wm_store_read(store, &cell);
+                results[t] = wm_overlay_read(overlay, &element);
             if (step->op == WM_IR_READ)
                 continue;
             uint64_t value = wm_value_in_thread(block->slots[step->in[1]].value, t);
             if (step->op == WM_IR_UPDATE)
                 value = updated(step, results[t], value,
                                 wm_value_in_thread(block->slots[step->in[2]].value, t));
-            WM_TRY(wm_store_write(store, &cell, value, err));
+            WM_TRY(wm_overlay_write(overlay, &element, value, err));
         }
     return WM_OK;
 }

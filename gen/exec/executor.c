@@ -40,8 +40,8 @@ void wm_block_release_values(wm_executor *executor, wm_running_block *block)
         if (block->slots[reg].own)
             wm_spread_give_back(&executor->computer.pool, block->slots[reg].own);
     block->has_private = false;
-    if (block->store.count)
-        wm_store_clear(&block->store);
+    if (block->overlay.count)
+        wm_overlay_clear(&block->overlay);
 }
 
 void wm_block_discard(wm_executor *executor, wm_running_block *block)
@@ -86,7 +86,7 @@ static void close_executor(wm_reader *reader)
     wm_computer_free(&executor->computer);
     wm_arena_free(&executor->pages.arena);
     wm_shape_table_free(&executor->shapes);
-    wm_store_clear(&executor->global_store);
+    wm_overlay_clear(&executor->global_overlay);
     wm_arena_free(&executor->arena);
     free(executor);
 }

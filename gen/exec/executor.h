@@ -5,9 +5,9 @@
 
 #include "gen/exec/compute.h"
 #include "gen/exec/groups.h"
+#include "gen/exec/overlay.h"
 #include "gen/exec/plan.h"
 #include "gen/exec/queue.h"
-#include "gen/exec/store.h"
 
 typedef struct {
     wm_kernel kernel;
@@ -29,9 +29,9 @@ typedef struct wm_running_block {
     bool has_private;      /* some slot has a spread of its own */
     uint32_t barrier_site; /* the latest that any thread reached */
     wm_groups groups;
-    wm_store store;   /* shared and local arrays */
-    wm_queue *queues; /* by warp */
-    wm_slot *slots;   /* by register */
+    wm_overlay overlay; /* shared and local arrays */
+    wm_queue *queues;   /* by warp */
+    wm_slot *slots;     /* by register */
     struct wm_running_block *next_spare;
 } wm_running_block;
 
@@ -50,7 +50,7 @@ typedef struct {
     wm_computer computer;
     wm_page_pool pages;
     wm_shape_table shapes;
-    wm_store global_store;
+    wm_overlay global_overlay;
     wm_group threads; /* all of a block */
     wm_slot *initial_slots;
     wm_memo_history *memo_histories;   /* by step */
