@@ -5,7 +5,8 @@
 const wm_cli_option wm_cli_options[OPTION_COUNT] = {
     [OPTION_PATTERN_TEXT] = {NULL, 'e', "TEXT", "take TEXT as the pattern, in place of a WORKLOAD"},
     [OPTION_SET] = {"set", 0, "NAME=VALUE", "set a parameter of the pattern; can be repeated"},
-    [OPTION_VARY] = {"vary", 0, "NAME=A,B,...", "try each value of a parameter; can be repeated"},
+    [OPTION_VARY] = {"vary", 0, "NAME=A,B,...",
+                     "try each value of a parameter (0..3 is a range); can be repeated"},
     [OPTION_BLOCK] = {"block", 0, "SHAPE", "threads per block: 256, 32x8 or 8x8x4"},
     [OPTION_BLOCKS] = {"blocks", 0, "SHAPE,...",
                        "block shapes to try (default: every sensible one for the domain)"},
