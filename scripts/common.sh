@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+# What the scripts share. Source it; it sets `root`, `build` and `cores`.
+
+root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
+build=$(realpath -m -- "${WARPMEM_BUILD_DIR:-$root/build}")
+cores=$(nproc)
+
+# Runs a command, and shows its output only if it fails.
+quietly() {
+    local output
+    output=$("$@" 2>&1) || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# build_target TARGET [CMAKE_OPTION...]
+build_target() {
+    local target=$1 cache=$build/CMakeCache.txt
+    shift
+    # CMake refuses a cache that came along when the checkout was moved or copied.
+    if [[ -f $cache ]] && ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$cache"; then
+        rm "$cache"
+    fi
+    echo "Building in $build" >&2
+    quietly cmake -S "$root" -B "$build" "$@"
+    quietly cmake --build "$build" --parallel "$cores" --target "$target"
+}
