@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/mangled.h"
 #include "reports/sections/sections.h"
 
-enum { MOST_ROWS = 40, SOURCE_WIDTH = 80, SECTOR_BYTES = 32 };
+enum { MOST_ROWS = 40, SOURCE_WIDTH = 80, FULL_NAME_WIDTH = 86, SECTOR_BYTES = 32 };
 
 static const char *limit_words(wm_report *report, const char *limit)
 {
@@ -22,6 +23,10 @@ static void add_resources(wm_report *report, const wm_kernel_result *kernel)
     wm_document *doc = report->doc;
     const wm_occupancy_result *occupancy = &kernel->occupancy;
     const char *params = wm_params_label(report, &kernel->config, false);
+    const char *name = kernel->config.name;
+    if (wm_plain_name(name).start != name)
+        wm_doc_add(doc, WM_BLOCK_ITEM, "Mangled as %s",
+                   wm_doc_code(doc, wm_doc_words(doc, name, FULL_NAME_WIDTH, WM_CUT_MIDDLE)));
     wm_doc_add(doc, WM_BLOCK_ITEM, "Grid %s, block %s: %s of %s%s%s.",
                wm_dim3_format(kernel->grid).text, wm_dim3_format(kernel->config.block).text,
                wm_doc_counted(doc, wm_dim3_volume(kernel->grid), "block"),

@@ -151,7 +151,7 @@ static void add_worst_line(wm_report *report, const finding_scope *scope)
     } else {
         const wm_group *worst = &lines.items[0];
         const char *source = wm_source_words(report, worst->site, SOURCE_WIDTH);
-        const char *kernel = scope->count > 1 ? wm_doc_name(doc, worst->kernel->config.name) : "";
+        const char *kernel = scope->count > 1 ? wm_kernel_name(report, &worst->kernel->config) : "";
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s worst %s is " WM_STRONG("%s") "%s%s%s",
                    opened(doc, scope, "the"), worst->site->line ? "line" : "site",
                    wm_site_label(report, worst->site), *kernel ? ", in " : "", kernel,

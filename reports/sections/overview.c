@@ -12,7 +12,7 @@ static void add_config_cells(wm_report *report, const wm_kernel_result *kernel)
     wm_document *doc = report->doc;
     const wm_config_result *config = &kernel->config;
     if (report->names_vary)
-        wm_doc_cell(doc, "Kernel", WM_CELL_NAME, wm_doc_name(doc, config->name));
+        wm_doc_cell(doc, "Kernel", WM_CELL_NAME, wm_kernel_name(report, config));
     wm_doc_cell(doc, "Block", WM_CELL_LABEL,
                 wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text));
     if (!report->result->is_sweep && report->result->kernels.count > 1)

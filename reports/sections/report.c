@@ -9,10 +9,11 @@ static void add_title(wm_report *report)
     wm_document *doc = report->doc;
     const wm_result *result = report->result;
     const bool one_name = result->kernels.count && !report->names_vary;
-    const char *name = one_name ? result->kernels.items[0].config.name : result->workload;
+    const char *name = one_name ? wm_kernel_name(report, &result->kernels.items[0].config)
+                                : wm_doc_name(doc, result->workload);
     wm_doc_add(doc, WM_BLOCK_TITLE, "%s%s%s on %s",
-               result->is_sweep ? "Block shapes" : "Memory accesses", *name ? " of " : "",
-               wm_doc_name(doc, name), wm_term_words(report, result->gpu.name));
+               result->is_sweep ? "Block shapes" : "Memory accesses", *name ? " of " : "", name,
+               wm_term_words(report, result->gpu.name));
 }
 
 static void add_launch_details(wm_report *report, size_t limit)
@@ -22,11 +23,10 @@ static void add_launch_details(wm_report *report, size_t limit)
     wm_kernel_list worst = wm_worst_launches(report, limit);
     if (worst.count < count)
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   "Details follow for the %s that %s most. %s picks another kernel, and %s has "
-                   "them all.",
+                   "Details follow for the worst %s, by waste and then by time. %s picks another "
+                   "kernel, and %s has them all.",
                    worst.count == 1 ? "launch" : wm_doc_counted(doc, worst.count, "launch"),
-                   worst.count == 1 ? "wastes" : "waste", wm_doc_code(doc, "--kernel"),
-                   wm_doc_code(doc, "--format json"));
+                   wm_doc_code(doc, "--kernel"), wm_doc_code(doc, "--format json"));
     for (size_t i = 0; i < worst.count; i++)
         wm_add_details(report, worst.items[i]);
     free(worst.items);

@@ -38,6 +38,8 @@ void wm_add_provenance(wm_report *report);
 
 /* What a row of the overview is: "launch", "shape" or "configuration". */
 const char *wm_entry_noun(const wm_report *report);
+/* A mangled name is cut down to the function's own, unless a sweep needs it to tell rows apart. */
+const char *wm_kernel_name(wm_report *report, const wm_config_result *config);
 /* "pad=1, n=64" */
 const char *wm_params_label(wm_report *report, const wm_config_result *config, bool only_varying);
 /* "32x8 (pad=1)", with the kernel's name if that varies too. */

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/mangled.h"
 #include "reports/sections/sections.h"
 
 enum { TERM_WIDTH = 24, SENTENCE_WIDTH = 600 };
@@ -41,6 +42,15 @@ const char *wm_transactions_title(wm_report *report)
     return lower ? wm_doc_printf(report->doc, "%c%ss", *unit - 'a' + 'A', unit + 1) : unit;
 }
 
+const char *wm_kernel_name(wm_report *report, const wm_config_result *config)
+{
+    wm_document *doc = report->doc;
+    if (report->result->is_sweep && report->names_vary)
+        return wm_doc_name(doc, config->name);
+    const wm_span plain = wm_plain_name(config->name);
+    return wm_doc_name(doc, wm_doc_printf(doc, "%.*s", (int)plain.length, plain.start));
+}
+
 const char *wm_params_label(wm_report *report, const wm_config_result *config, bool only_varying)
 {
     wm_buffer label = {0};
@@ -61,7 +71,7 @@ const char *wm_config_label(wm_report *report, const wm_config_result *config)
     const char *label = wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text);
     const char *params = wm_params_label(report, config, true);
     if (report->names_vary)
-        label = wm_doc_printf(doc, "%s of %s", label, wm_doc_name(doc, config->name));
+        label = wm_doc_printf(doc, "%s of %s", label, wm_kernel_name(report, config));
     return *params ? wm_doc_printf(doc, "%s (%s)", label, params) : label;
 }
 
@@ -71,7 +81,7 @@ const char *wm_kernel_label(wm_report *report, const wm_kernel_result *kernel)
     if (report->result->is_sweep)
         return wm_doc_printf(doc, "block %s", wm_config_label(report, &kernel->config));
     return wm_doc_printf(doc, "launch %td (%s)", kernel - report->result->kernels.items + 1,
-                         wm_doc_name(doc, kernel->config.name));
+                         wm_kernel_name(report, &kernel->config));
 }
 
 const char *wm_site_label(wm_report *report, const wm_site_result *site)

@@ -108,6 +108,21 @@ static void test_many_launches(void)
     wm_result_free(result);
 }
 
-TEST_MAIN(TEST(test_a_sweep), TEST(test_text_columns_line_up),
-          TEST(test_wide_shared_accesses_show_their_ideal), TEST(test_a_note_says_where_it_holds),
-          TEST(test_a_long_table_keeps_its_worst_rows), TEST(test_many_launches))
+static void test_mangled_names_are_shown_plain(void)
+{
+    static const char *const cases[][2] = {
+        {"_Z6vecaddPf", "of `vecadd` on"},   {"_ZN2ns6vecaddILi4EEEvPf", "of `vecadd` on"},
+        {"_ZN2nsL4scanEPi", "of `scan` on"}, {"_Z6vecadd4Node", "- Mangled as `_Z6vecadd4Node`"},
+        {"_Z99short", "of `_Z99short` on"},  {"_Z", "of `_Z` on"}};
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        wm_result *result = made_result(false);
+        made_kernel(result, block, 0, 4000)->config.name = cases[i][0];
+        EXPECT_CONTAINS(cases[i][0], rendered(result, "md"), cases[i][1]);
+        wm_result_free(result);
+    }
+}
+
+TEST_MAIN(TEST(test_mangled_names_are_shown_plain), TEST(test_a_sweep),
+          TEST(test_text_columns_line_up), TEST(test_wide_shared_accesses_show_their_ideal),
+          TEST(test_a_note_says_where_it_holds), TEST(test_a_long_table_keeps_its_worst_rows),
+          TEST(test_many_launches))
