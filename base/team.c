@@ -5,21 +5,24 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-/* A replay hands out thousands of jobs a second, and waking a sleeping thread takes longer than
- * most of them. So a waiting thread first offers its core to others this many times. */
-enum { YIELDS_BEFORE_SLEEP = 2000 };
+/* A replay hands out thousands of jobs a second, and waking a sleeping thread takes as long as many
+ * of them. So a waiting thread first spins, for some tenths of a millisecond. It does not yield:
+ * on a busy machine that gives the core away for milliseconds. */
+enum { SPINS_BEFORE_SLEEP = 400000 };
 
 typedef struct {
     wm_team *team;
     uint32_t number;
     pthread_t thread;
+    atomic_uint_fast64_t claimed; /* the latest job whose share someone has taken on */
 } member;
 
 struct wm_team {
-    wm_team_job *job; /* NULL tells the members to leave */
+    wm_team_job *job;
     void *context;
     atomic_uint_fast64_t started;  /* jobs */
-    atomic_uint_fast64_t finished; /* jobs, times the members other than the caller */
+    atomic_uint_fast64_t finished; /* shares of jobs */
+    atomic_bool dismissed;
     pthread_mutex_t lock;
     pthread_cond_t changed;
     uint32_t size;
@@ -34,13 +37,11 @@ uint32_t wm_core_count(void)
 
 static void await(wm_team *team, const atomic_uint_fast64_t *counter, uint64_t value)
 {
-    for (uint32_t i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
-        if (*counter == value)
+    for (uint32_t i = 0; i < SPINS_BEFORE_SLEEP; i++)
+        if (*counter >= value)
             return;
-        sched_yield();
-    }
     pthread_mutex_lock(&team->lock);
-    while (*counter != value)
+    while (*counter < value)
         pthread_cond_wait(&team->changed, &team->lock);
     pthread_mutex_unlock(&team->lock);
 }
@@ -53,16 +54,26 @@ static void advance(wm_team *team, atomic_uint_fast64_t *counter)
     pthread_cond_broadcast(&team->changed);
 }
 
+static void do_share(member *owner, uint64_t job)
+{
+    wm_team *team = owner->team;
+    uint_fast64_t unclaimed = job - 1;
+    if (atomic_compare_exchange_strong(&owner->claimed, &unclaimed, job)) {
+        team->job(team->context, owner->number);
+        advance(team, &team->finished);
+    }
+}
+
 static void *serve(void *argument)
 {
-    const member *self = argument;
+    member *self = argument;
     wm_team *team = self->team;
-    for (uint64_t job = 1;; job++) {
-        await(team, &team->started, job);
-        if (!team->job)
+    for (uint64_t job = 0;;) {
+        await(team, &team->started, job + 1);
+        job = team->started;
+        if (team->dismissed)
             return NULL;
-        team->job(team->context, self->number);
-        advance(team, &team->finished);
+        do_share(self, job);
     }
 }
 
@@ -75,7 +86,8 @@ wm_team *wm_team_new(uint32_t wanted)
     pthread_cond_init(&team->changed, NULL);
     for (team->size = 1; team->size < wanted; team->size++) {
         member *next = &team->members[team->size];
-        *next = (member){.team = team, .number = team->size};
+        next->team = team;
+        next->number = team->size;
         if (pthread_create(&next->thread, NULL, serve, next) != 0)
             break;
     }
@@ -93,6 +105,9 @@ void wm_team_run(wm_team *team, wm_team_job *job, void *context)
     team->context = context;
     advance(team, &team->started);
     job(context, 0);
+    /* A thread that has not had a core in all that time is not waited for. */
+    for (uint32_t i = 1; i < team->size; i++)
+        do_share(&team->members[i], team->started);
     await(team, &team->finished, team->started * (team->size - 1));
 }
 
@@ -100,7 +115,7 @@ void wm_team_free(wm_team *team)
 {
     if (!team)
         return;
-    team->job = NULL;
+    team->dismissed = true;
     advance(team, &team->started);
     for (uint32_t i = 1; i < team->size; i++)
         pthread_join(team->members[i].thread, NULL);

@@ -14,7 +14,8 @@ uint32_t wm_core_count(void);
  * depend on its size. NULL if memory runs out. */
 wm_team *wm_team_new(uint32_t wanted);
 uint32_t wm_team_size(const wm_team *team);
-/* Returns once every member has done the job. */
+/* Calls the job once with each member's number, as a rule on that member's thread, and returns when
+ * all are done. So the calls must not wait for each other. */
 void wm_team_run(wm_team *team, wm_team_job *job, void *context);
 void wm_team_free(wm_team *team);
 
