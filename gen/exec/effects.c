@@ -30,7 +30,7 @@ wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, cons
                           .contents = &kernel->program.contents.items[step->detail],
                           .array_bytes = array->bytes,
                           .bytes = wm_type_bits(step->type) / 8};
-    const wm_group *group = &block->groups.running;
+    const wm_thread_group *group = &block->groups.running;
     uint64_t *results = executor->computer.pool.scratch->lanes;
     WM_FOR_EACH_BIT (warp, group->warps)
         WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
@@ -81,7 +81,7 @@ wm_status wm_run_check(wm_executor *executor, const wm_running_block *block, con
     const uint32_t bits = wm_type_bits(step->type) - wm_type_is_signed(step->type);
     const uint64_t largest = WM_MIN(step->offset - 1, wm_low_bits(bits));
     const wm_spread_pool *pool = &executor->computer.pool;
-    const wm_group *group = &block->groups.running;
+    const wm_thread_group *group = &block->groups.running;
     const wm_lane_job job = {
         WM_IR_LE,
         wm_type_unsigned(step->type),

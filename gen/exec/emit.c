@@ -42,7 +42,7 @@ bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_st
 {
     if (block->muted)
         return true;
-    const wm_group *group = &block->groups.running;
+    const wm_thread_group *group = &block->groups.running;
     const wm_value address = block->slots[step->in[0]].value;
     wm_spread *spread = address.spread ? address.spread : executor->computer.pool.flat;
     const uint64_t base = address.base + step->offset;
@@ -77,7 +77,7 @@ bool wm_emit_run(wm_executor *executor, wm_running_block *block, const wm_step *
 {
     if (block->muted || step->run == WM_NO_RUN)
         return true;
-    const wm_group *group = &block->groups.running;
+    const wm_thread_group *group = &block->groups.running;
     WM_FOR_EACH_BIT (warp, group->warps) {
         wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);
         if (!event)

@@ -51,7 +51,7 @@ typedef struct {
     wm_page_pool pages;
     wm_shape_table shapes;
     wm_overlay global_overlay;
-    wm_group threads; /* all of a block */
+    wm_thread_group threads; /* all of a block */
     wm_slot *initial_slots;
     wm_memo_history *memo_histories;   /* by step */
     wm_shape_history *shape_histories; /* by site */

@@ -4,7 +4,7 @@
 
 enum { LAPS_PER_TURN = 256, NO_FAVOURITE = WM_BLOCK_WARPS };
 
-void wm_groups_start(wm_groups *groups, const wm_group *threads)
+void wm_groups_start(wm_groups *groups, const wm_thread_group *threads)
 {
     groups->running = *threads;
     groups->parked.count = 0;
@@ -22,18 +22,18 @@ uint32_t wm_groups_parked_warps(const wm_groups *groups, bool at_barrier)
     return warps;
 }
 
-static void merge(wm_group *into, const wm_group *from)
+static void merge(wm_thread_group *into, const wm_thread_group *from)
 {
     into->warps |= from->warps;
     for (uint32_t warp = 0; warp < WM_BLOCK_WARPS; warp++)
         into->lanes[warp] |= from->lanes[warp];
 }
 
-static bool park(wm_groups *groups, const wm_group *group)
+static bool park(wm_groups *groups, const wm_thread_group *group)
 {
     size_t at = 0;
     for (; at < groups->parked.count && groups->parked.items[at].step <= group->step; at++) {
-        wm_group *other = &groups->parked.items[at];
+        wm_thread_group *other = &groups->parked.items[at];
         if (other->step == group->step && other->at_barrier == group->at_barrier) {
             merge(other, group);
             return true;
@@ -41,7 +41,7 @@ static bool park(wm_groups *groups, const wm_group *group)
     }
     if (!WM_RESERVE(groups->parked, groups->parked.count + 1))
         return false;
-    wm_group *slot = &groups->parked.items[at];
+    wm_thread_group *slot = &groups->parked.items[at];
     memmove(slot + 1, slot, (groups->parked.count++ - at) * sizeof *slot);
     *slot = *group;
     return true;
@@ -49,7 +49,7 @@ static bool park(wm_groups *groups, const wm_group *group)
 
 static void remove_parked(wm_groups *groups, size_t at)
 {
-    wm_group *slot = &groups->parked.items[at];
+    wm_thread_group *slot = &groups->parked.items[at];
     memmove(slot, slot + 1, (--groups->parked.count - at) * sizeof *slot);
 }
 
@@ -65,7 +65,7 @@ static void take_lowest(wm_groups *groups, uint32_t wanted)
 {
     uint32_t behind = 0;
     size_t at = 0;
-    wm_group *group = groups->parked.items;
+    wm_thread_group *group = groups->parked.items;
     for (; group->at_barrier || !(group->warps & wanted); at++, group++)
         behind |= group->at_barrier ? 0 : group->warps;
     groups->running = *group;
@@ -106,7 +106,7 @@ bool wm_groups_yield(wm_groups *groups)
 
 bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, uint32_t target, uint32_t next)
 {
-    wm_group *running = &groups->running;
+    wm_thread_group *running = &groups->running;
     uint32_t leaving = 0;
     uint32_t staying = 0;
     WM_FOR_EACH_BIT (warp, running->warps) {
@@ -116,7 +116,7 @@ bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, uint32_t target, u
     if (!leaving || !staying)
         return wm_groups_go(groups, leaving ? target : next);
 
-    wm_group taken = {.step = target, .warps = leaving};
+    wm_thread_group taken = {.step = target, .warps = leaving};
     WM_FOR_EACH_BIT (warp, leaving) {
         taken.lanes[warp] = running->lanes[warp] & lanes[warp];
         running->lanes[warp] &= ~lanes[warp];

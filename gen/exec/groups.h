@@ -12,18 +12,18 @@ typedef struct {
     uint32_t warps; /* those with lanes here */
     bool at_barrier;
     uint32_t lanes[WM_BLOCK_WARPS]; /* zero for other warps */
-} wm_group;
+} wm_thread_group;
 
 typedef struct {
-    wm_group running;           /* has no warps once all threads have exited */
-    WM_VECTOR(wm_group) parked; /* by step */
-    uint32_t yield_at;          /* from this step on, a parked group may have to go first */
-    uint32_t favourite;         /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
-    uint32_t laps;              /* backward jumps since the favourite was chosen */
+    wm_thread_group running;           /* has no warps once all threads have exited */
+    WM_VECTOR(wm_thread_group) parked; /* by step */
+    uint32_t yield_at;                 /* from this step on, a parked group may have to go first */
+    uint32_t favourite; /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
+    uint32_t laps;      /* backward jumps since the favourite was chosen */
 } wm_groups;
 
 /* Starts all of `threads` at step 0. Keeps the memory that *groups has. */
-void wm_groups_start(wm_groups *groups, const wm_group *threads);
+void wm_groups_start(wm_groups *groups, const wm_thread_group *threads);
 
 /* The functions that return bool return false if memory runs out. */
 

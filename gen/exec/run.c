@@ -18,7 +18,7 @@ static bool assign_lanes(wm_executor *executor, wm_running_block *block, wm_slot
                          wm_value value, bool keep_others)
 {
     wm_spread_pool *pool = &executor->computer.pool;
-    const wm_group *group = &block->groups.running;
+    const wm_thread_group *group = &block->groups.running;
     if (!slot->own) {
         slot->own = wm_spread_take(pool);
         if (!slot->own)
