@@ -116,12 +116,18 @@ static wm_status set_key(parser *p, uint32_t key, const char *text)
     }
 }
 
+static uint32_t find_key(wm_span name)
+{
+    uint32_t key = 0;
+    while (key < KEY_COUNT && !wm_span_is(name, key_name(key)))
+        key++;
+    return key;
+}
+
 static wm_status take_entry(parser *p, const char *name, const char *value)
 {
     wm_suggestion near = {.typed = wm_span_of(name)};
-    uint32_t key = 0;
-    while (key < KEY_COUNT && !wm_span_is(near.typed, key_name(key)))
-        key++;
+    uint32_t key = find_key(near.typed);
     if (key == KEY_COUNT) {
         for (key = 0; key < KEY_COUNT; key++)
             wm_suggestion_consider(&near, key_name(key));
@@ -150,8 +156,27 @@ static int on_entry(void *context, const char *section, const char *name, const 
     return !p->failed_line;
 }
 
-/* Feeds inih a line without its indentation, which it would take for a continued value. Words
- * above the first key are a title. */
+/* Words above the first key, unless they are a key whose '=' was forgotten. */
+static bool is_title(const parser *p, wm_span line)
+{
+    wm_span first_word;
+    wm_span rest = line;
+    wm_span_split(&rest, " \t,;", &first_word);
+    return !p->keys_seen && !memchr(line.start, '=', line.length) &&
+           find_key(first_word) == KEY_COUNT && !memchr(first_word.start, ':', first_word.length);
+}
+
+/* inih itself knows only ';' as the start of a comment after a value. */
+static wm_span without_comment(wm_span line)
+{
+    for (size_t i = 0; i < line.length; i++)
+        if (line.start[i] == '#' &&
+            (i == 0 || line.start[i - 1] == ' ' || line.start[i - 1] == '\t'))
+            line.length = i;
+    return line;
+}
+
+/* Feeds inih a line without its indentation, which it would take for a continued value. */
 static char *next_line(char *buffer, int size, void *context)
 {
     parser *p = context;
@@ -161,10 +186,8 @@ static char *next_line(char *buffer, int size, void *context)
     if (p->rest.length && line.start[line.length] == '\r' && p->rest.start[0] == '\n')
         p->rest = (wm_span){p->rest.start + 1, p->rest.length - 1};
     p->line++;
-    line = wm_span_trim(line);
-    const bool is_title = !p->keys_seen && !memchr(line.start, '=', line.length) &&
-                          !memchr(line.start, ':', line.length);
-    if (is_title || line.length == 0 || line.start[0] == '#' || line.start[0] == ';')
+    line = wm_span_trim(without_comment(line));
+    if (line.length && (line.start[0] == ';' || is_title(p, line)))
         line.length = 0;
     if (line.length + 2 > (size_t)size || memchr(line.start, '\0', line.length)) {
         wm_error_set(p->err, WM_ERR_INPUT, "this is not a line of text of at most %d characters",
