@@ -17,6 +17,7 @@ typedef struct {
     wm_result *merged;
     wm_index entries;
     WM_VECTOR(entry_tally) tallies;
+    wm_index param_names;
     wm_index commands;
     WM_VECTOR(wm_command) parts;
     bool failed; /* for want of memory */
@@ -86,9 +87,38 @@ static bool keeps_entry(merger *merge, const wm_result *file, wm_buffer *json)
     return true;
 }
 
+typedef struct {
+    size_t number;
+    wm_param param;
+} numbered_param;
+
+static int by_number(const void *a, const void *b)
+{
+    return WM_COMPARE(((const numbered_param *)a)->number, ((const numbered_param *)b)->number);
+}
+
+/* A tool may have sorted a file's keys, and entries are compared parameter by parameter. */
+static void order_params(merger *merge, const wm_config_result *config)
+{
+    numbered_param *order = calloc(config->param_count + 1, sizeof *order);
+    merge->failed |= !order;
+    if (!order)
+        return;
+    for (size_t i = 0; i < config->param_count; i++) {
+        order[i].param = config->params[i];
+        wm_index_key_text(&merge->param_names, config->params[i].name);
+        merge->failed |= !wm_index_find(&merge->param_names, &order[i].number);
+    }
+    qsort(order, config->param_count, sizeof *order, by_number);
+    for (size_t i = 0; i < config->param_count; i++)
+        config->params[i] = order[i].param;
+    free(order);
+}
+
 static void add_entries(merger *merge, const wm_result *file)
 {
     for (size_t i = 0; i < file->kernels.count; i++) {
+        order_params(merge, &file->kernels.items[i].config);
         /* Ranking adds notes that depend on the rest of the file, so notes do not count. */
         wm_kernel_result bare = file->kernels.items[i];
         bare.note_count = 0;
@@ -99,6 +129,7 @@ static void add_entries(merger *merge, const wm_result *file)
             merge->failed |= !WM_PUSH(merge->merged->kernels, file->kernels.items[i]);
     }
     for (size_t i = 0; i < file->skipped.count; i++) {
+        order_params(merge, &file->skipped.items[i].config);
         wm_buffer json = {0};
         json_t *entry = wm_json_skipped(&file->skipped.items[i]);
         wm_add_json(&json, entry);
@@ -187,6 +218,7 @@ static wm_status fill(wm_result *merged, const wm_saved_result *saved, size_t co
         wm_arena_adopt(&merged->arena, &saved[i].result->arena);
     }
     wm_index_free(&merge.entries);
+    wm_index_free(&merge.param_names);
     wm_index_free(&merge.commands);
     free(merge.tallies.items);
     free(merge.parts.items);

@@ -77,6 +77,19 @@ static void test_a_file_given_twice_counts_once(void)
     }
 }
 
+static void test_the_order_of_keys_does_not_matter(void)
+{
+    wm_result *reordered = sweep_of("16x4,64x4", 16, 64);
+    wm_param params[] = {{"pad", 0}, {"n", 64}};
+    reordered->kernels.items[0].config.params = reordered->skipped.items[0].config.params = params;
+    save(reordered, "b.json");
+    save(sweep_of("16x4,64x4", 16, 64), "a.json");
+    wm_result *result = merged("a.json", "b.json");
+    EXPECT_EQUAL("kernels", result->kernels.count, 2);
+    EXPECT_EQUAL("skipped", result->skipped.count, 1);
+    wm_result_free(result);
+}
+
 static void test_one_launch_can_join_a_sweep(void)
 {
     wm_result *single = made_result(false);
@@ -112,5 +125,5 @@ static void test_what_does_not_belong_is_named(void)
 }
 
 TEST_MAIN(TEST(test_sweeps_are_ranked_together), TEST(test_the_commands_of_the_parts_are_kept),
-          TEST(test_a_file_given_twice_counts_once), TEST(test_one_launch_can_join_a_sweep),
-          TEST(test_what_does_not_belong_is_named))
+          TEST(test_a_file_given_twice_counts_once), TEST(test_the_order_of_keys_does_not_matter),
+          TEST(test_one_launch_can_join_a_sweep), TEST(test_what_does_not_belong_is_named))
