@@ -53,7 +53,7 @@ static int compare_places(const void *left, const void *right)
         return a->block < b->block ? -1 : 1;
     if (a->warp != b->warp)
         return a->warp < b->warp ? -1 : 1;
-    return (a->order > b->order) - (a->order < b->order);
+    return WM_COMPARE(a->order, b->order);
 }
 
 static void sort_by_warp(recording *record)

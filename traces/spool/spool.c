@@ -154,7 +154,7 @@ static int compare_blocks(const void *left, const void *right)
 {
     const uint64_t a = (*(held_block *const *)left)->number;
     const uint64_t b = (*(held_block *const *)right)->number;
-    return (a > b) - (a < b);
+    return WM_COMPARE(a, b);
 }
 
 static wm_status drain_block(const held_block *block, wm_segment_sink sink, wm_error *err)
