@@ -27,8 +27,9 @@ typedef struct {
 } wm_member;
 
 struct wm_ctype {
-    wm_ctype_kind kind;
     const char *name;
+    wm_position position;
+    wm_ctype_kind kind;
     wm_type held_as; /* a number or a pointer in a register */
     uint32_t bytes;  /* of a number */
 
@@ -41,7 +42,6 @@ struct wm_ctype {
     wm_symbol *array; /* the one array that a pointer stays in */
     bool is_volatile; /* of a pointer */
 
-    wm_position position;
     uint32_t number; /* among the pattern's types that are made of others */
     uint32_t traits; /* WM_USES_* of its extents */
     uint32_t depth;  /* of the types and expressions below it */

@@ -14,15 +14,16 @@ static _Noreturn void refuse_size(wm_setup *s, const wm_ctype *type)
 static wm_layout array_layout(wm_setup *s, const wm_ctype *type)
 {
     const wm_layout element = wm_layout_of(s, type->element);
+    const uint64_t each = WM_MAX(element.size.bytes, 1);
     const uint64_t extent = type->extent
                                 ? wm_constant_within(s, type->extent, 1, INT64_MAX, "this size")
-                                : s->config->dynamic_shared / element.size.bytes;
+                                : s->config->dynamic_shared / each;
     if (extent == 0)
         wm_raise(&s->reporter, WM_ERR_LAUNCH, type->position,
                  "%u bytes of dynamic shared memory hold no element of this array\n"
                  "Give the bytes with --smem, or a size such as [blockDim.x].",
                  s->config->dynamic_shared);
-    if (extent > LARGEST_TYPE / element.size.bytes)
+    if (extent > LARGEST_TYPE / each)
         refuse_size(s, type);
     return (wm_layout){.size = {extent * element.size.bytes, extent * element.size.numbers},
                        .extent = extent,

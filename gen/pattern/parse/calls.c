@@ -10,7 +10,7 @@ enum { MAX_ARGUMENTS = 4 };
 typedef struct {
     const wm_function *function;
     wm_position position;
-    wm_node *arguments[MAX_ARGUMENTS];
+    wm_node *arguments[MAX_ARGUMENTS]; /* those past `count` are a literal 0 */
     uint32_t count;
 } call;
 
@@ -18,6 +18,8 @@ typedef struct {
 static call parse_arguments(wm_parser *p, const wm_function *function)
 {
     call c = {.function = function, .position = wm_take(p).position};
+    for (size_t i = 0; i < MAX_ARGUMENTS; i++)
+        c.arguments[i] = wm_literal(p, c.position, wm_basic_type(WM_C_INT), 0);
     wm_expect(p, "(");
     for (bool more = !wm_at(p, ")"); more; more = wm_accept(p, ",")) {
         wm_node *argument = wm_value(p, wm_parse_assignment(p));
@@ -169,10 +171,12 @@ static wm_node *plain_call(wm_parser *p, call *c)
     wm_node *first = c->arguments[0];
     switch (c->function->form) {
     case WM_CALL_OPERATION:
-        first = wm_operation(p, c->position, c->function->detail, first, c->arguments[1]);
+        first = wm_operation(p, c->position, c->function->detail, first,
+                             c->count > 1 ? c->arguments[1] : NULL);
         first->type = type;
         return first;
     case WM_CALL_CONVERSION:
+    case WM_CALL_NOTHING:
         return wm_conversion(p, first, type);
     case WM_CALL_FIRST_BIT:
         return wm_add_node(p, c->position,
@@ -181,9 +185,6 @@ static wm_node *plain_call(wm_parser *p, call *c)
         return high_product(p, c, type);
     case WM_CALL_RANDOM:
         return random_number(p, c, type);
-    case WM_CALL_NOTHING:
-        return wm_conversion(
-            p, first ? first : wm_literal(p, c->position, wm_basic_type(WM_C_INT), 0), type);
     default:
         return opaque(p, c, type);
     }

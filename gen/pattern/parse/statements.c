@@ -235,7 +235,7 @@ static void parse_matrix(wm_parser *p, wm_statement_list *list)
         WM_REFUSE(p, row->position,
                   "not every lane works out a row, so this cannot assign\n"
                   "Move the assignment to a statement of its own.");
-    add_access(p, list, op, row, MATRIX_ROWS << shift);
+    add_access(p, list, op, row, (uint32_t)MATRIX_ROWS << shift);
     wm_expect(p, ";");
 }
 

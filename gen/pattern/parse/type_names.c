@@ -42,13 +42,10 @@ static const struct {
 
 const wm_ctype *wm_add_compound_type(wm_parser *p, wm_position position, wm_ctype type)
 {
-    if (type.element) {
-        type.traits = type.element->traits;
-        type.depth = type.element->depth;
-    }
     if (type.kind == WM_TYPE_ARRAY) {
+        type.traits = type.element->traits;
         type.traits |= type.extent ? type.extent->traits & WM_USES_LAUNCH : WM_USES_PARAM;
-        type.depth = WM_MAX(type.depth, type.extent ? type.extent->depth : 0);
+        type.depth = WM_MAX(type.element->depth, type.extent ? type.extent->depth : 0);
     }
     for (uint32_t i = 0; i < type.member_count; i++) {
         type.traits |= type.members[i].type->traits;
