@@ -51,7 +51,7 @@ const wm_ctype *wm_add_compound_type(wm_parser *p, wm_position position, wm_ctyp
         type.traits |= type.members[i].type->traits;
         type.depth = WM_MAX(type.depth, type.members[i].type->depth);
     }
-    wm_check_count(p, position, ++type.depth, MAX_TYPE_DEPTH, "levels in one type");
+    wm_check_count(p, position, ++type.depth, MAX_TYPE_DEPTH, "levels in one type and its sizes");
     type.position = position;
     type.number = p->pattern->type_count++;
     wm_ctype *added = WM_NEW(p, wm_ctype);
