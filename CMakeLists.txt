@@ -23,10 +23,6 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
 warpmem_embed(library_sources wm_builtin_gpus analyzer/gpus ini)
 warpmem_embed(library_sources wm_builtin_patterns gen/patterns wm)
 
-# gen/exec/store.c and traces/spool/store.c both define wm_store_read. Drop this once one is renamed.
-set_source_files_properties(gen/exec/effects.c gen/exec/store.c PROPERTIES
-                            COMPILE_DEFINITIONS wm_store_read=wm_exec_store_read)
-
 add_library(warpmem_static STATIC ${library_sources})
 set_target_properties(warpmem_static PROPERTIES OUTPUT_NAME warpmem)
 target_include_directories(warpmem_static PUBLIC include)

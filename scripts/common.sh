@@ -5,11 +5,11 @@ root=$(CDPATH='' cd -- "$(dirname -- "${BASH_SOURCE[0]}")/.." && pwd -P)
 build=$(realpath -m -- "${WARPMEM_BUILD_DIR:-$root/build}")
 cores=$(nproc)
 
-# Runs a command, and shows its output only if it fails.
+# Runs a command, and shows its output only if it fails, without the build's progress lines.
 quietly() {
     local output
     output=$("$@" 2>&1) || {
-        echo "$output" >&2
+        grep -v '^\[ *[0-9]' <<<"$output" >&2
         return 1
     }
 }
@@ -22,7 +22,7 @@ build_target() {
     if [[ -f $cache ]] && ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$cache"; then
         rm "$cache"
     fi
-    echo "Building in $build" >&2
+    echo "Building in $build (the first time takes a minute or so)" >&2
     quietly cmake -S "$root" -B "$build" "$@"
     quietly cmake --build "$build" --parallel "$cores" --target "$target"
 }
