@@ -1,10 +1,14 @@
 /* A set-associative cache of 128-byte lines that evicts the least recently used.
  *
- * The set index is hashed, as on the GPU, where power-of-two strides do not collide. A set is a few
- * planes of one 32-bit word a way: tags, times of last use, and whatever its user keeps. A zeroed
- * way counts as the oldest, and its user must read zero as "no sectors". */
+ * The set index is hashed, as on the GPU, where power-of-two strides do not collide. A set is its
+ * ways' tags and then their states, 8 bytes a way: the replay's speed depends on how much of all
+ * this the host's own caches can hold. A state's low bits are for the cache's user, who must read
+ * zero as "no sectors". Above them is the way's recency, 0 for the oldest, so that a zeroed cache
+ * is an empty one. */
 #ifndef WM_ANALYZER_CACHE_H
 #define WM_ANALYZER_CACHE_H
+
+#include <string.h>
 
 #include "base/common.h"
 
@@ -12,19 +16,16 @@
 #include <emmintrin.h>
 #endif
 
-enum { WM_PLANE_TAG, WM_PLANE_USED, WM_PLANE_FIRST_OWN };
-enum { WM_WAYS_AT_ONCE = 4 };
+enum { WM_STATE_BITS = 22, WM_STATE_MASK = (1 << WM_STATE_BITS) - 1, WM_WAYS_AT_ONCE = 4 };
 
 typedef struct {
     uint32_t *words;
     uint32_t sets, ways;
-    uint32_t plane_words; /* `ways`, rounded up to WM_WAYS_AT_ONCE */
-    uint32_t set_words;
     void *allocation;
 } wm_cache;
 
 /* A cache too small for one set has fewer ways, and at least one. */
-bool wm_cache_init(wm_cache *cache, uint64_t bytes, uint32_t ways, uint32_t planes);
+bool wm_cache_init(wm_cache *cache, uint64_t bytes, uint32_t ways);
 void wm_cache_free(wm_cache *cache);
 
 static inline uint32_t wm_cache_set_of(const wm_cache *cache, uint64_t line)
@@ -39,63 +40,89 @@ static inline uint32_t wm_cache_tag_of(uint64_t line)
     return (uint32_t)(line + (line >> 32) * WM_GOLDEN);
 }
 
-static inline uint32_t *wm_cache_set(const wm_cache *cache, uint32_t set)
+/* The functions below take `ways` apart from the cache, so that a caller can make it a constant. */
+static inline uint32_t wm_padded_ways(uint32_t ways)
 {
-    return cache->words + (size_t)set * cache->set_words;
+    return (ways + WM_WAYS_AT_ONCE - 1) / WM_WAYS_AT_ONCE * WM_WAYS_AT_ONCE;
 }
 
-/* Bit n says whether word n of these WM_WAYS_AT_ONCE is `value`. Every x86-64 has SSE2. */
-static inline uint32_t wm_ways_equal(const uint32_t *words, uint32_t value)
+static inline uint32_t *wm_cache_set(const wm_cache *cache, uint32_t ways, uint32_t set)
+{
+    return cache->words + (size_t)set * 2 * wm_padded_ways(ways);
+}
+
+/* Inlined by force, since GCC drops a call that does nothing but prefetch. */
+static WM_ALWAYS_INLINE void wm_cache_prefetch(const wm_cache *cache, uint64_t line)
+{
+    __builtin_prefetch(wm_cache_set(cache, cache->ways, wm_cache_set_of(cache, line)));
+}
+
+typedef int32_t wm_way_vector __attribute__((vector_size(WM_WAYS_AT_ONCE * sizeof(int32_t))));
+
+static inline wm_way_vector wm_load_ways(const uint32_t *words)
+{
+    wm_way_vector vector;
+    memcpy(&vector, words, sizeof vector);
+    return vector;
+}
+
+/* A comparison's answers as bits. Every x86-64 has SSE2. */
+static inline uint32_t wm_way_bits(wm_way_vector holds)
 {
 #ifdef __SSE2__
-    const __m128i equal =
-        _mm_cmpeq_epi32(_mm_loadu_si128((const __m128i *)words), _mm_set1_epi32((int32_t)value));
-    return (uint32_t)_mm_movemask_ps(_mm_castsi128_ps(equal));
+    return (uint32_t)_mm_movemask_ps((__m128)holds);
 #else
-    uint32_t mask = 0;
-    for (uint32_t i = 0; i < WM_WAYS_AT_ONCE; i++)
-        mask |= (uint32_t)(words[i] == value) << i;
-    return mask;
+    return (uint32_t)((holds[0] & 1) | (holds[1] & 2) | (holds[2] & 4) | (holds[3] & 8));
 #endif
 }
 
-/* The way that holds the tag, or at least cache->ways. */
-static inline uint32_t wm_cache_find(const wm_cache *cache, const uint32_t *set, uint32_t tag)
+/* The first way whose word, in the bits of `mask`, is `value`; if there is none, at least `ways`.
+ * Which it is cannot be predicted, so up to 32 are compared without a branch. */
+static WM_ALWAYS_INLINE uint32_t wm_find_way(const uint32_t *words, uint32_t ways, int32_t mask,
+                                             uint32_t value)
 {
-    /* Which way it is cannot be predicted, so up to 32 are compared without a branch. */
-    for (uint32_t first = 0; first < cache->ways; first += 32) {
-        const uint32_t end = WM_MIN(first + 32, cache->ways);
+    for (uint32_t first = 0; first < ways; first += 32) {
+        const uint32_t end = WM_MIN(first + 32, ways);
         uint32_t equal = 0;
         for (uint32_t way = first; way < end; way += WM_WAYS_AT_ONCE)
-            equal |= wm_ways_equal(set + way, tag) << (way - first);
+            equal |= wm_way_bits((wm_load_ways(words + way) & mask) == (int32_t)value)
+                     << (way - first);
         if (equal)
             return first + wm_lowest_bit(equal);
     }
-    return cache->ways;
+    return ways;
 }
 
-static inline uint32_t wm_cache_oldest(const wm_cache *cache, const uint32_t *set)
-{
-    const uint32_t *used = set + cache->plane_words;
-    uint64_t oldest = UINT64_MAX;
-    for (uint32_t way = 0; way < cache->ways; way++)
-        oldest = WM_MIN(oldest, (uint64_t)used[way] << 32 | way);
-    return (uint32_t)oldest;
-}
+typedef struct {
+    uint32_t *slot; /* for wm_cache_keep */
+    uint32_t way;
+    uint32_t state; /* if `fresh`, that of the line which has left */
+    bool fresh;
+} wm_claim;
 
-/* Finds the line's way, or gives it the oldest, and marks it as used at `now`. Returns the way's
- * word in the first own plane. If *fresh, the own planes still describe the line that has left. */
-static inline uint32_t *wm_cache_claim(const wm_cache *cache, uint32_t *set, uint32_t tag,
-                                       uint32_t now, bool *fresh)
+/* Finds the line's way, or gives it the oldest. Follow it with wm_cache_keep. */
+static WM_ALWAYS_INLINE wm_claim wm_cache_claim(uint32_t *set, uint32_t ways, uint32_t tag)
 {
-    uint32_t way = wm_cache_find(cache, set, tag);
-    *fresh = way >= cache->ways;
-    if (*fresh) {
-        way = wm_cache_oldest(cache, set);
+    uint32_t *states = set + wm_padded_ways(ways);
+    uint32_t way = wm_find_way(set, ways, -1, tag);
+    const bool fresh = way >= ways;
+    if (fresh) {
+        way = wm_find_way(states, ways, ~WM_STATE_MASK, 0);
         set[way] = tag;
     }
-    set[WM_PLANE_USED * cache->plane_words + way] = now;
-    return &set[WM_PLANE_FIRST_OWN * cache->plane_words + way];
+    const uint32_t state = states[way];
+    for (uint32_t first = 0; first < ways; first += WM_WAYS_AT_ONCE) {
+        wm_way_vector others = wm_load_ways(states + first);
+        others -= (others > (int32_t)(state | WM_STATE_MASK)) & (1 << WM_STATE_BITS);
+        memcpy(states + first, &others, sizeof others);
+    }
+    return (wm_claim){&states[way], way, state & WM_STATE_MASK, fresh};
+}
+
+/* Stores the claimed way's new state, and makes it the most recent. */
+static inline void wm_cache_keep(wm_claim claim, uint32_t ways, uint32_t state)
+{
+    *claim.slot = (ways - 1) << WM_STATE_BITS | (state & WM_STATE_MASK);
 }
 
 #endif

@@ -8,7 +8,7 @@ typedef struct {
 } bound;
 
 /* An SM's limit explains the replay's time if it alone would take this share of it. */
-static const double explaining_share = 0.75;
+static const double explaining_share = 0.65;
 
 static bound larger(bound a, bound b)
 {

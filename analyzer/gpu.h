@@ -27,9 +27,10 @@ enum {
     X(shared_reserved_bytes, 0, 65536) \
     X(shared_unit_bytes, 1, 65536)     \
     X(l1_reserved_kib, 0, 4096)        \
-    X(l1_ways, 1, 1024)                \
+    X(l1_ways, 1, 512)                 \
     X(l2_kib, 128, 1 << 20)            \
-    X(l2_ways, 1, 1024)                \
+    X(l2_ways, 1, 512)                 \
+    X(l2_partitions, 1, 8)             \
     X(dram_fetch_bytes, 32, 128)       \
     X(alu_cycles, 1, 1000)             \
     X(shared_cycles, 1, 100000)        \

@@ -1,8 +1,7 @@
 #include "analyzer/l1.h"
 
 /* A way's state is its valid sectors, and above them the ticket of its latest fill. */
-enum { PLANE_STATE = WM_PLANE_FIRST_OWN, PLANES };
-enum { ALL_SECTORS = 0xf, TICKET_SHIFT = 4 };
+enum { ALL_SECTORS = 0xf, TICKET_SHIFT = 4, USUAL_WAYS = 4 };
 
 bool wm_l1_init(wm_l1 *l1, const wm_gpu *gpu, uint32_t bytes, uint32_t sm)
 {
@@ -10,7 +9,7 @@ bool wm_l1_init(wm_l1 *l1, const wm_gpu *gpu, uint32_t bytes, uint32_t sm)
     l1->sm = (uint16_t)sm;
     /* So that the zero ticket of a line that was never filled is long past. */
     l1->next_ticket = l1->first_open = 2 * WM_L1_TICKETS;
-    return wm_cache_init(&l1->cache, bytes, gpu->l1_ways, PLANES);
+    return wm_cache_init(&l1->cache, bytes, gpu->l1_ways);
 }
 
 void wm_l1_free(wm_l1 *l1)
@@ -18,50 +17,56 @@ void wm_l1_free(wm_l1 *l1)
     wm_cache_free(&l1->cache);
 }
 
-static inline uint32_t *claim(const wm_cache *cache, uint64_t line, uint32_t now)
+static WM_ALWAYS_INLINE wm_claim claim_line(const wm_cache *cache, uint32_t ways, uint64_t line)
 {
-    bool fresh = false;
-    uint32_t *state = wm_cache_claim(cache, wm_cache_set(cache, wm_cache_set_of(cache, line)),
-                                     wm_cache_tag_of(line), now, &fresh);
-    if (fresh)
-        *state = 0;
-    return state;
+    wm_claim claim = wm_cache_claim(wm_cache_set(cache, ways, wm_cache_set_of(cache, line)), ways,
+                                    wm_cache_tag_of(line));
+    claim.state = claim.fresh ? 0 : claim.state;
+    return claim;
 }
 
-static wm_l2_request request_for(const wm_l1 *l1, const wm_l1_access *access, wm_l2_op op)
+/* The scheduler has asked for the first and last lines already. */
+static WM_ALWAYS_INLINE void prefetch_inner_lines(const wm_l1 *l1, const wm_l1_access *access)
 {
-    return (wm_l2_request){.time = (uint32_t)(access->time - access->epoch_start),
-                           .site = access->site_number,
-                           .sm = l1->sm,
-                           .ticket = l1->next_ticket % WM_L1_TICKETS,
-                           .op = (uint8_t)op};
+    for (uint32_t i = 1; i + 1 < access->cost->line_count; i++)
+        wm_cache_prefetch(&l1->cache, access->first_line + access->cost->lines[i].line);
+}
+
+static inline wm_l2_sender sender_of(const wm_l1 *l1, const wm_l1_access *access, wm_l2_op op)
+{
+    return (wm_l2_sender){(uint32_t)(access->time - access->epoch_start), access->site_number,
+                          l1->sm, l1->next_ticket % WM_L1_TICKETS, op};
 }
 
 /* Returns when the sectors that it found are there, marked open if any is still to come. */
-static uint64_t load(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access)
+static WM_ALWAYS_INLINE uint64_t load(wm_l1 *l1, uint32_t ways, wm_crossbar *crossbar,
+                                      const wm_l1_access *access)
 {
     const wm_cache cache = l1->cache;
     const wm_cost cost = *access->cost;
     const uint32_t ticket = l1->next_ticket;
-    wm_l2_request request = request_for(l1, access, WM_L2_READ);
-    uint32_t clock = l1->clock;
+
     uint32_t youngest = WM_L1_TICKETS; /* how many tickets ago a line that it hit was last filled */
     uint32_t missed = 0;
+    prefetch_inner_lines(l1, access);
     for (uint32_t i = 0; i < cost.line_count; i++) {
         const uint64_t line = access->first_line + cost.lines[i].line;
-        uint32_t *state = claim(&cache, line, ++clock);
-        const uint32_t missing = cost.lines[i].sectors & ~*state;
+        const wm_claim claim = claim_line(&cache, ways, line);
+        const uint32_t missing = cost.lines[i].sectors & ~claim.state;
+        const uint32_t age =
+            (ticket - (claim.state >> TICKET_SHIFT)) & WM_STATE_MASK >> TICKET_SHIFT;
         if (missing != cost.lines[i].sectors)
-            youngest =
-                WM_MIN(youngest, ((ticket << TICKET_SHIFT | ALL_SECTORS) - *state) >> TICKET_SHIFT);
+            youngest = WM_MIN(youngest, age);
+        wm_cache_keep(claim, ways,
+                      missing ? ticket << TICKET_SHIFT | (claim.state & ALL_SECTORS) | missing
+                              : claim.state);
         if (missing) {
-            *state = ticket << TICKET_SHIFT | (*state & ALL_SECTORS) | missing;
             missed += wm_count_sectors(missing);
-            request.sectors = (uint8_t)missing;
-            wm_crossbar_send(crossbar, line, request);
+            const wm_l2_sender sender = sender_of(l1, access, WM_L2_READ);
+            wm_crossbar_send(crossbar, wm_crossbar_queues(crossbar, sender.time), sender, line,
+                             missing, 0);
         }
     }
-    l1->clock = clock;
     access->counts->l1_hits += cost.transactions - missed;
     uint64_t ready = 0;
     if (youngest && youngest < WM_L1_TICKETS) {
@@ -75,13 +80,13 @@ static uint64_t load(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *acces
 static void pass_through(const wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access,
                          wm_l2_op op)
 {
-    wm_l2_request request = request_for(l1, access, op);
-    for (uint32_t i = 0; i < access->cost->line_count; i++) {
-        const wm_line_use *use = &access->cost->lines[i];
-        request.sectors = (uint8_t)use->sectors;
-        request.words = use->words;
-        wm_crossbar_send(crossbar, access->first_line + use->line, request);
-    }
+    const wm_l2_sender sender = sender_of(l1, access, op);
+    const wm_cost cost = *access->cost;
+    const uint64_t first_line = access->first_line;
+    wm_l2_queue *queues = wm_crossbar_queues(crossbar, sender.time);
+    for (const wm_line_use *use = cost.lines; use < cost.lines + cost.line_count; use++)
+        wm_crossbar_send(crossbar, queues, sender, first_line + use->line, use->sectors,
+                         op == WM_L2_WRITE ? use->words : 0);
 }
 
 uint32_t wm_l1_fetch(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access)
@@ -94,20 +99,32 @@ uint32_t wm_l1_fetch(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *acces
         access->counts->l1_lookups += access->cost->transactions;
     if (atomic || access->site->hint == WM_HINT_BYPASS_L1)
         pass_through(l1, crossbar, access, atomic ? WM_L2_ATOMIC : WM_L2_READ);
+    else if (l1->cache.ways == USUAL_WAYS)
+        ready = load(l1, USUAL_WAYS, crossbar, access);
     else
-        ready = load(l1, crossbar, access);
+        ready = load(l1, l1->cache.ways, crossbar, access);
     l1->ready[slot] = WM_MAX(ready, (access->time + l1->hit_cycles) | (ready & WM_TICKET_OPEN));
     return l1->next_ticket++;
 }
 
-void wm_l1_store(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access)
+static WM_ALWAYS_INLINE void allocate(wm_l1 *l1, uint32_t ways, const wm_l1_access *access)
 {
     const wm_cache cache = l1->cache;
     const wm_cost cost = *access->cost;
-    for (uint32_t i = 0; i < cost.line_count && access->site->hint != WM_HINT_BYPASS_L1; i++)
-        *claim(&cache, access->first_line + cost.lines[i].line, ++l1->clock) |=
-            cost.lines[i].sectors;
-    access->counts->l2_write_sectors += cost.transactions;
+    prefetch_inner_lines(l1, access);
+    for (uint32_t i = 0; i < cost.line_count; i++) {
+        const wm_claim claim = claim_line(&cache, ways, access->first_line + cost.lines[i].line);
+        wm_cache_keep(claim, ways, claim.state | cost.lines[i].sectors);
+    }
+}
+
+void wm_l1_store(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access)
+{
+    if (access->site->hint != WM_HINT_BYPASS_L1 && l1->cache.ways == USUAL_WAYS)
+        allocate(l1, USUAL_WAYS, access);
+    else if (access->site->hint != WM_HINT_BYPASS_L1)
+        allocate(l1, l1->cache.ways, access);
+    access->counts->l2_write_sectors += access->cost->transactions;
     pass_through(l1, crossbar, access, WM_L2_WRITE);
 }
 

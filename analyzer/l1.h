@@ -9,12 +9,12 @@
 
 /* Each load gets a ticket, which says when its data is there. One older than the latest
  * WM_L1_TICKETS is taken to be done; the pipe lets far fewer than that through in an epoch. */
-enum { WM_L1_TICKETS = 1024 };
+enum { WM_L1_TICKETS = 512 };
 #define WM_TICKET_OPEN (UINT64_C(1) << 63) /* L2 has yet to answer */
 
 typedef struct {
     wm_cache cache;
-    uint32_t clock;
+
     uint32_t hit_cycles;
     uint32_t next_ticket;
     uint32_t first_open; /* the first ticket of this epoch */
@@ -47,9 +47,12 @@ static inline void wm_l1_take_answer(wm_l1 *l1, uint32_t ticket, uint64_t time)
 /* Call it once all of the last epoch's answers are in. */
 void wm_l1_close_tickets(wm_l1 *l1);
 
-static inline uint64_t wm_l1_ready_time(const wm_l1 *l1, uint32_t ticket)
+/* The low 16 bits of a ticket are enough to ask with. */
+static inline uint64_t wm_l1_ready_time(const wm_l1 *l1, uint16_t ticket)
 {
-    return l1->next_ticket - ticket > WM_L1_TICKETS ? 0 : l1->ready[ticket % WM_L1_TICKETS];
+    return (uint16_t)(l1->next_ticket - ticket - 1) >= WM_L1_TICKETS
+               ? 0
+               : l1->ready[ticket % WM_L1_TICKETS];
 }
 
 #endif

@@ -1,11 +1,12 @@
 #include "analyzer/l2.h"
 
+#include <stdlib.h>
+
 /* A way's state is its valid sectors, and above them its dirty ones. */
-enum { PLANE_STATE = WM_PLANE_FIRST_OWN, PLANE_WRITTEN_WORDS, PLANES };
 enum { ALL_SECTORS = 0xf, DIRTY_SHIFT = 4 };
 
-/* The tags are far larger than the host's own caches. */
-enum { PREFETCH_AHEAD = 8 };
+/* The tags are larger than the host's own caches. */
+enum { PREFETCH_AHEAD = 16, USUAL_WAYS = 16 };
 
 bool wm_l2_init(wm_l2 *l2, const wm_gpu *gpu)
 {
@@ -14,50 +15,81 @@ bool wm_l2_init(wm_l2 *l2, const wm_gpu *gpu)
     for (uint32_t wanted = 0; wanted <= ALL_SECTORS; wanted++)
         WM_FOR_EACH_BIT (sector, wanted)
             l2->fetched[wanted] |= (uint8_t)(wm_low_bits(group) << sector / group * group);
-    return wm_cache_init(&l2->cache, gpu->l2_kib * UINT64_C(1024), gpu->l2_ways, PLANES);
+    /* A line has a home in one partition, and a copy in the partition of an SM that uses it from
+     * afar. */
+    const uint64_t distinct_bytes =
+        gpu->l2_kib * UINT64_C(1024) * gpu->l2_partitions / (2 * gpu->l2_partitions - 1);
+    if (!wm_cache_init(&l2->cache, distinct_bytes, gpu->l2_ways))
+        return false;
+    l2->written = calloc((size_t)l2->cache.sets * l2->cache.ways, sizeof *l2->written);
+    return l2->written != NULL;
 }
 
 void wm_l2_free(wm_l2 *l2)
 {
     wm_cache_free(&l2->cache);
+    free(l2->written);
 }
 
-static inline void serve(const wm_l2 *l2, wm_l2_server *server, wm_l2_request *request)
+static inline uint32_t partly_written(uint32_t state)
 {
-    const wm_cache *cache = &l2->cache;
-    bool fresh = false;
-    uint32_t *state = wm_cache_claim(cache, wm_cache_set(cache, request->set), request->tag,
-                                     ++server->clocks[request->set % WM_L2_SLICES], &fresh);
-    uint32_t *written = state + cache->plane_words;
-    if (fresh) {
-        const uint32_t dirty = *state >> DIRTY_SHIFT;
-        server->dram_write_sectors += wm_count_sectors(dirty);
-        server->dram_read_sectors += wm_count_sectors(dirty & ~*state);
-        *state = *written = 0;
+    return state >> DIRTY_SHIFT & ~state & ALL_SECTORS;
+}
+
+static inline uint32_t after_write(uint32_t state, const wm_l2_request *request, uint32_t *written)
+{
+    const uint32_t words = request->words | (partly_written(state) ? *written : 0);
+    state |= (uint32_t)request->sectors << DIRTY_SHIFT | wm_sectors_filled(words);
+    if (partly_written(state))
+        *written = words;
+    return state;
+}
+
+static WM_ALWAYS_INLINE void serve(const wm_l2 *l2, uint32_t ways, wm_l2_server *server,
+                                   wm_l2_request *request)
+{
+    const wm_claim claim =
+        wm_cache_claim(wm_cache_set(&l2->cache, ways, request->set), ways, request->tag);
+    const uint32_t evicted = claim.fresh ? claim.state : 0;
+    uint32_t state = claim.state ^ evicted;
+    server->dram_write_sectors += wm_count_sectors(evicted >> DIRTY_SHIFT);
+    server->dram_read_sectors += wm_count_sectors(partly_written(evicted));
+    if (request->from.op == WM_L2_WRITE) {
+        state = after_write(state, request, &l2->written[(size_t)request->set * ways + claim.way]);
+    } else {
+        const uint32_t sectors = request->sectors;
+        const uint32_t missing = sectors & ~state;
+        const uint32_t fetched = l2->fetched[missing] & ~state;
+        request->hits = (uint16_t)wm_count_sectors(sectors & state);
+        request->from.time += missing ? l2->miss_cycles : l2->hit_cycles;
+        server->dram_read_sectors += wm_count_sectors(fetched);
+        state |= fetched | (request->from.op == WM_L2_ATOMIC ? sectors << DIRTY_SHIFT : 0);
     }
-    const uint32_t sectors = request->sectors;
-    if (request->op == WM_L2_WRITE) {
-        *written |= request->words;
-        *state |= sectors << DIRTY_SHIFT | wm_sectors_filled(*written);
-        return;
+    wm_cache_keep(claim, ways, state);
+}
+
+static WM_ALWAYS_INLINE void serve_all(const wm_l2 *l2, uint32_t ways, wm_l2_server *server,
+                                       wm_l2_request *requests, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const wm_l2_request *soon = &requests[WM_MIN(i + PREFETCH_AHEAD, count - 1)];
+        const uint32_t *set = wm_cache_set(&l2->cache, ways, soon->set);
+        __builtin_prefetch(set);
+        __builtin_prefetch(set + ways);
+        if (soon->words != 0 && soon->words != UINT32_MAX)
+            __builtin_prefetch(&l2->written[(size_t)soon->set * ways]);
+        serve(l2, ways, server, &requests[i]);
     }
-    const uint32_t missing = sectors & ~*state;
-    const uint32_t fetched = l2->fetched[missing] & ~*state;
-    request->hits = (uint8_t)wm_count_sectors(sectors & *state);
-    request->time += missing ? l2->miss_cycles : l2->hit_cycles;
-    server->dram_read_sectors += wm_count_sectors(fetched);
-    *state |= fetched | (request->op == WM_L2_ATOMIC ? sectors << DIRTY_SHIFT : 0);
 }
 
 void wm_l2_serve(const wm_l2 *l2, wm_l2_server *server, wm_l2_request *requests, size_t count)
 {
-    const wm_l2 local = *l2; /* a copy cannot alias the tags, so its fields stay in registers */
-    for (size_t i = 0; i < count; i++) {
-        if (i + PREFETCH_AHEAD < count) {
-            const uint32_t *set = wm_cache_set(&local.cache, requests[i + PREFETCH_AHEAD].set);
-            for (size_t plane = 0; plane < PLANES; plane++)
-                __builtin_prefetch(set + plane * local.cache.plane_words, 1);
-        }
-        serve(&local, server, &requests[i]);
-    }
+    /* Copies cannot alias the tags, so their fields stay in registers. */
+    const wm_l2 own = *l2;
+    wm_l2_server counts = *server;
+    if (own.cache.ways == USUAL_WAYS)
+        serve_all(&own, USUAL_WAYS, &counts, requests, count);
+    else
+        serve_all(&own, own.cache.ways, &counts, requests, count);
+    *server = counts;
 }

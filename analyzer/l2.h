@@ -12,27 +12,32 @@ enum { WM_L2_SLICES = 64 };
 
 typedef enum { WM_L2_READ, WM_L2_WRITE, WM_L2_ATOMIC } wm_l2_op;
 
-/* One line's worth of a request, on its way from an SM and back. */
 typedef struct {
-    uint32_t set, tag;
-    uint32_t words; /* those written */
-    uint32_t time;  /* in its epoch: when it leaves the SM, and then when it is answered */
+    uint32_t time; /* in its epoch: when it leaves the SM, and then when it is answered */
     uint32_t site;
     uint16_t sm;
     uint16_t ticket; /* the load that waits for it */
-    uint8_t op;      /* wm_l2_op */
-    uint8_t sectors;
-    uint8_t hits; /* the answer: how many of the sectors were there */
+    uint32_t op;     /* wm_l2_op */
+} wm_l2_sender;
+
+/* One line's worth of a request, on its way from an SM and back. */
+typedef struct {
+    wm_l2_sender from;
+    uint32_t set, tag;
+    uint32_t words; /* those written */
+    uint16_t sectors;
+    uint16_t hits; /* the answer: how many of the sectors were there */
 } wm_l2_request;
 
 /* What one thread keeps of the slices that it serves. Start it zeroed. */
 typedef struct {
-    uint32_t clocks[WM_L2_SLICES];
+
     uint64_t dram_read_sectors, dram_write_sectors;
 } wm_l2_server;
 
 typedef struct {
     wm_cache cache;
+    uint32_t *written; /* by way: the words written so far, while a sector is only partly written */
     uint32_t hit_cycles, miss_cycles;
     uint8_t fetched[16]; /* the sectors that DRAM delivers when these are wanted */
 } wm_l2;

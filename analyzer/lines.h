@@ -56,8 +56,8 @@ static inline uint32_t wm_sectors_filled(uint32_t words)
 
 static inline uint32_t wm_count_sectors(uint32_t sectors)
 {
-    /* Digit n of this number is the count of bits in n. */
-    return (uint32_t)(UINT64_C(0x4332322132212110) >> 4 * sectors) & 0xf;
+    static const uint8_t counts[] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
+    return counts[sectors];
 }
 
 #endif

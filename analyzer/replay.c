@@ -25,6 +25,7 @@ typedef struct {
     const wm_occupancy_result *occupancy;
     wm_l2 l2;
     wm_sm *sms;
+    wm_sm **awake;     /* room for each worker to list its own */
     uint32_t sm_count; /* those that can get a block */
     wm_team *team;
     worker *workers[WM_MAX_WORKERS];
@@ -63,12 +64,12 @@ static void take_answers(replay *r, worker *w, wm_l2_queue *queue)
     uint64_t reads = 0;
     for (size_t i = 0; i < queue->count; i++) {
         const wm_l2_request *answer = &queue->items[i];
-        if (answer->op == WM_L2_WRITE)
+        if (answer->from.op == WM_L2_WRITE)
             continue;
-        wm_l1_take_answer(&r->sms[answer->sm].l1, answer->ticket,
-                          w->context.epoch_start + answer->time);
-        if (answer->op == WM_L2_READ) {
-            wm_site_counts *counts = &w->context.sites[answer->site];
+        wm_l1_take_answer(&r->sms[answer->from.sm].l1, answer->from.ticket,
+                          w->context.epoch_start + answer->from.time);
+        if (answer->from.op == WM_L2_READ) {
+            wm_site_counts *counts = &w->context.sites[answer->from.site];
             counts->l2_read_sectors += wm_count_sectors(answer->sectors);
             counts->l2_read_hits += answer->hits;
             reads++;
@@ -85,11 +86,21 @@ static void run_sms(void *context, uint32_t member)
     worker *w = r->workers[member];
     for (uint32_t server = 0; server < r->worker_count; server++)
         for (uint32_t phase = 0; phase < WM_EPOCH_PHASES; phase++)
-            take_answers(r, w, &w->context.crossbar.queues[server][phase]);
+            take_answers(r, w, &w->context.crossbar.queues[phase][server]);
     w->context.epoch_start = r->epoch_start;
-    for (uint32_t at = w->first_sm; at < w->end_sm && w->status == WM_OK; at++)
-        if (r->sms[at].wake < r->epoch_start + WM_EPOCH_CYCLES)
-            w->status = wm_sm_run_epoch(&r->sms[at], &w->context);
+    wm_sm **awake = r->awake + w->first_sm;
+    uint32_t count = 0;
+    for (wm_sm *sm = &r->sms[w->first_sm]; sm < &r->sms[w->end_sm]; sm++)
+        if (sm->wake < r->epoch_start + WM_EPOCH_CYCLES)
+            awake[count++] = sm;
+    for (uint32_t i = 0; i < count + 2 && w->status == WM_OK; i++) {
+        if (i < count)
+            wm_sm_wake(awake[i], r->epoch_start);
+        if (i >= 1 && i <= count)
+            wm_sm_look_ahead(awake[i - 1]);
+        if (i >= 2)
+            w->status = wm_sm_run_epoch(awake[i - 2], &w->context);
+    }
 }
 
 /* Workers own rising runs of SMs, so this is (time, SM) order. */
@@ -98,7 +109,7 @@ static void run_l2(void *context, uint32_t member)
     replay *r = context;
     for (uint32_t phase = 0; phase < WM_EPOCH_PHASES; phase++)
         for (uint32_t sender = 0; sender < r->worker_count; sender++) {
-            wm_l2_queue *queue = &r->workers[sender]->context.crossbar.queues[member][phase];
+            wm_l2_queue *queue = &r->workers[sender]->context.crossbar.queues[phase][member];
             wm_l2_serve(&r->l2, &r->workers[member]->server, queue->items, queue->count);
         }
 }
@@ -151,14 +162,18 @@ static wm_status run_epochs(replay *r, wm_error *err)
 static wm_run_timing *time_runs(const wm_launch *launch, const wm_gpu *gpu)
 {
     wm_run_timing *timings = calloc(launch->runs.count + 1, sizeof *timings);
-    for (size_t i = 0; timings && i < launch->runs.count; i++) {
+    if (!timings)
+        return NULL;
+    timings[0].may_fly = WM_LOADS_IN_FLIGHT - 1;
+    for (size_t i = 0; i < launch->runs.count; i++) {
         const wm_run *run = &launch->runs.items[i];
         uint32_t instructions = 0;
         for (uint32_t pipe = 0; pipe < WM_CLASS_COUNT; pipe++)
             instructions += run->counts[pipe];
-        timings[i] =
+        const uint32_t needed = run->wait_loads ? run->wait_loads : WM_LOADS_IN_FLIGHT;
+        timings[i + 1] =
             (wm_run_timing){instructions, WM_MAX(instructions, run->chain * gpu->alu_cycles),
-                            run->wait_loads, run->wait_shared};
+                            (uint8_t)(needed - 1), run->wait_shared};
     }
     return timings;
 }
@@ -174,7 +189,7 @@ static wm_status hire(replay *r, uint32_t member, wm_error *err)
     context->gpu = r->gpu;
     context->launch = &r->kernel->launch;
     context->runs = r->runs;
-    context->crossbar.l2 = &r->l2.cache;
+    context->crossbar.l2 = r->l2.cache;
     for (uint32_t slice = 0; slice < WM_L2_SLICES; slice++)
         context->crossbar.server_of[slice] = (uint8_t)(slice * r->worker_count / WM_L2_SLICES);
     context->sites = calloc(context->launch->sites.count + 1, sizeof *context->sites);
@@ -187,10 +202,11 @@ static wm_status set_up(replay *r, uint32_t jobs, wm_error *err)
 {
     r->sm_count = (uint32_t)WM_MIN(r->gpu->sms, wm_dim3_volume(r->kernel->launch.grid));
     r->sms = calloc(r->sm_count, sizeof *r->sms);
+    r->awake = calloc(r->sm_count, sizeof(wm_sm *));
     r->runs = time_runs(&r->kernel->launch, r->gpu);
     r->team = wm_team_new(
         WM_MAX(WM_MIN(WM_MIN(jobs, WM_MAX_WORKERS), r->sm_count / SMS_WORTH_A_THREAD), 1));
-    if (!r->sms || !r->runs || !r->team || !wm_l2_init(&r->l2, r->gpu))
+    if (!r->sms || !r->awake || !r->runs || !r->team || !wm_l2_init(&r->l2, r->gpu))
         return wm_fail_memory(err);
     for (uint32_t at = 0; at < r->sm_count; at++)
         if (!wm_l1_init(&r->sms[at].l1, r->gpu, r->occupancy->l1_bytes, at))
@@ -210,7 +226,7 @@ static void dismiss(replay *r, worker *w)
         context->reader->close(context->reader);
     for (uint32_t server = 0; server < WM_MAX_WORKERS; server++)
         for (uint32_t phase = 0; phase < WM_EPOCH_PHASES; phase++)
-            free(context->crossbar.queues[server][phase].items);
+            free(context->crossbar.queues[phase][server].items);
     wm_cost_table_free(&context->costs);
     free(context->sites);
     free(w);
@@ -225,6 +241,7 @@ static void tear_down(replay *r)
         wm_l1_free(&r->sms[at].l1);
     wm_l2_free(&r->l2);
     free(r->sms);
+    free(r->awake);
     free(r->runs);
 }
 

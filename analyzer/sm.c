@@ -5,7 +5,10 @@ enum {
     /* A warp may get this far ahead of the SM's clock before it has to queue again. */
     TURN_CYCLES = 64,
     /* A warp goes on after a request unless the pipe is backed up by more than this. */
-    PIPE_QUEUE_CYCLES = 32
+    PIPE_QUEUE_CYCLES = 32,
+    PREFETCHED_EVENTS = 6,
+    /* As a rule, lower addresses are offsets into shared memory, with no line to prefetch. */
+    SMALLEST_GLOBAL_ADDRESS = 1 << 24
 };
 
 /* Each warp slot has its own stretch of local memory, beyond every real address. */
@@ -34,7 +37,7 @@ static inline void sleep_until(wm_sm *sm, wm_sm_context *context, uint32_t slot,
  */
 static inline bool settle_loads(const wm_sm *sm, wm_warp *warp, uint32_t count, uint64_t *time)
 {
-    for (; (int32_t)(count - warp->settled) > 0; warp->settled++) {
+    for (; (int8_t)(count - warp->settled) > 0; warp->settled++) {
         const uint64_t ready =
             wm_l1_ready_time(&sm->l1, warp->tickets[warp->settled % WM_LOADS_IN_FLIGHT]);
         if (ready & WM_TICKET_OPEN)
@@ -49,7 +52,7 @@ static inline bool await_loads(wm_sm *sm, uint32_t slot, uint32_t count, uint64_
 {
     if (settle_loads(sm, &sm->warps[slot], count, time))
         return true;
-    sm->warps[slot].awaited = count;
+    sm->warps[slot].awaited = (uint8_t)count;
     sm->ready[slot] = *time;
     sm->parked |= bit(slot);
     return false;
@@ -122,7 +125,7 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
         } else {
             const uint32_t ticket = wm_l1_fetch(&sm->l1, &context->crossbar, &access);
             if (wm_site_is_long_load(site))
-                warp->tickets[warp->loads++ % WM_LOADS_IN_FLIGHT] = ticket;
+                warp->tickets[warp->loads++ % WM_LOADS_IN_FLIGHT] = (uint16_t)ticket;
         }
     }
     return served - WM_MIN(served - time, PIPE_QUEUE_CYCLES);
@@ -146,27 +149,41 @@ static wm_status refill(const wm_sm *sm, wm_sm_context *context, wm_warp *warp)
     wm_batch batch;
     WM_TRY(context->reader->next_batch(context->reader, sm->blocks[warp->block].handle,
                                        warp->number, &batch, &context->error));
-    warp->ended = batch.count == 0;
+    warp->has_last = batch.count == 0 || batch.is_last;
     warp->next = batch.events;
-    warp->end = warp->ended ? batch.events : batch.events + batch.count;
+    warp->end = batch.count ? batch.events + batch.count : batch.events;
     return WM_OK;
+}
+
+/* A warp ends once its loads are done. */
+static void finish_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t now,
+                        uint64_t time)
+{
+    if (!await_loads(sm, slot, sm->warps[slot].loads, &time))
+        return;
+    if (time >= now + TURN_CYCLES)
+        sleep_until(sm, context, slot, time);
+    else
+        end_warp(sm, context, slot, time);
 }
 
 static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t now)
 {
-    static const wm_run_timing no_run = {0};
-    static const wm_run_timing last_wait = {.wait_loads = 1};
     wm_warp *warp = &sm->warps[slot];
+    const wm_run_timing *runs = context->runs;
+    uint64_t *issue_free = &sm->issue_free[warp->scheduler];
     uint64_t time = WM_MAX(sm->ready[slot], now);
+    *issue_free = WM_MAX(*issue_free, now);
     for (;;) {
-        if (warp->next == warp->end && !warp->ended)
-            WM_TRY(refill(sm, context, warp));
         const wm_event *event = warp->next;
-        const wm_run_timing *run = warp->ended               ? &last_wait
-                                   : event->run == WM_NO_RUN ? &no_run
-                                                             : &context->runs[event->run];
-        const uint32_t may_fly = run->wait_loads ? run->wait_loads - 1U : WM_LOADS_IN_FLIGHT - 1;
-        if (!await_loads(sm, slot, warp->loads - may_fly, &time))
+        if (event == warp->end) {
+            if (warp->has_last)
+                break;
+            WM_TRY(refill(sm, context, warp));
+            continue;
+        }
+        const wm_run_timing *run = &runs[(event->run + 1U) & WM_NO_RUN];
+        if (!await_loads(sm, slot, (uint32_t)warp->loads - run->may_fly, &time))
             return WM_OK;
         if (run->wait_shared)
             time = WM_MAX(time, warp->shared_ready);
@@ -174,13 +191,8 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
             sleep_until(sm, context, slot, time);
             return WM_OK;
         }
-        if (warp->ended) {
-            end_warp(sm, context, slot, time);
-            return WM_OK;
-        }
-        warp->next++;
-        uint64_t *issue_free = &sm->issue_free[warp->scheduler];
-        *issue_free = WM_MAX(*issue_free, now) + run->instructions;
+        warp->next = event + 1;
+        *issue_free += run->instructions;
         time = WM_MAX(time + run->cycles, *issue_free);
         sm->instructions += run->instructions;
         if (event->shape)
@@ -188,6 +200,8 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
         else if (event->site != WM_NONE && arrive(sm, context, slot, event->site, time))
             return WM_OK;
     }
+    finish_turn(sm, context, slot, now, time);
+    return WM_OK;
 }
 
 static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order order)
@@ -204,11 +218,12 @@ static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order o
         wm_warp *warp = &sm->warps[slot];
         sm->used_warps |= bit(slot);
         block->warps |= bit(slot);
-        warp->next = warp->end = NULL;
+
         warp->block = (uint8_t)block_slot;
         warp->number = (uint8_t)number;
         warp->scheduler = (uint8_t)((uint8_t)slot % (uint8_t)context->gpu->schedulers);
-        warp->ended = false;
+
+        WM_TRY(refill(sm, context, warp));
         sleep_until(sm, context, slot, order.time);
     }
     block->alive = block->warps;
@@ -216,27 +231,52 @@ static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order o
     return WM_OK;
 }
 
-static void wake_warps(wm_sm *sm, wm_sm_context *context)
+void wm_sm_wake(wm_sm *sm, uint64_t epoch_start)
 {
+    wm_l1_close_tickets(&sm->l1);
     for (uint64_t left = sm->parked; left; left &= left - 1) {
         const uint32_t slot = wm_lowest_bit(left);
         settle_loads(sm, &sm->warps[slot], sm->warps[slot].awaited, &sm->ready[slot]);
     }
-    const uint64_t epoch_end = context->epoch_start + WM_EPOCH_CYCLES;
+    const uint64_t sleepers = sm->asleep | sm->parked;
     uint64_t due = 0;
-    sm->asleep |= sm->parked;
+    for (uint64_t left = sleepers; left; left &= left - 1)
+        due |= (uint64_t)(sm->ready[wm_lowest_bit(left)] < epoch_start + WM_EPOCH_CYCLES)
+               << wm_lowest_bit(left);
     sm->parked = 0;
-    for (uint64_t left = sm->asleep; left; left &= left - 1)
-        due |= sm->ready[wm_lowest_bit(left)] < epoch_end ? left & (0 - left) : 0;
-    sm->asleep &= ~due;
-    for (; due; due &= due - 1)
-        sleep_until(sm, context, wm_lowest_bit(due), sm->ready[wm_lowest_bit(due)]);
+    sm->asleep = sleepers & ~due;
+    sm->due = due;
+    for (; due; due &= due - 1) {
+        const wm_warp *warp = &sm->warps[wm_lowest_bit(due)];
+        for (ptrdiff_t i = 0; i < WM_MIN(warp->end - warp->next, PREFETCHED_EVENTS); i += 2)
+            __builtin_prefetch(&warp->next[i].shape);
+    }
+}
+
+void wm_sm_look_ahead(const wm_sm *sm)
+{
+    const wm_cache cache = sm->l1.cache;
+    for (uint64_t left = sm->due; left; left &= left - 1) {
+        const wm_warp *warp = &sm->warps[wm_lowest_bit(left)];
+        const ptrdiff_t count = WM_MIN(warp->end - warp->next, PREFETCHED_EVENTS);
+        for (ptrdiff_t i = 0; i < count; i++) {
+            const wm_event *event = &warp->next[i];
+            if (!event->shape || event->address < SMALLEST_GLOBAL_ADDRESS)
+                continue;
+            const uint64_t first = event->address / WM_LINE_BYTES;
+            const uint64_t last =
+                (event->address + event->shape->offsets[WM_WARP_LANES - 1]) / WM_LINE_BYTES;
+            wm_cache_prefetch(&cache, first);
+            if (last != first)
+                wm_cache_prefetch(&cache, last);
+        }
+    }
 }
 
 wm_status wm_sm_run_epoch(wm_sm *sm, wm_sm_context *context)
 {
-    wm_l1_close_tickets(&sm->l1);
-    wake_warps(sm, context);
+    for (uint64_t due = sm->due; due; due &= due - 1)
+        sleep_until(sm, context, wm_lowest_bit(due), sm->ready[wm_lowest_bit(due)]);
     for (uint32_t i = 0; i < sm->order_count; i++)
         WM_TRY(start_block(sm, context, sm->orders[i]));
     sm->order_count = 0;

@@ -8,13 +8,13 @@
 #include "analyzer/l1.h"
 #include "traces/source.h"
 
-enum { WM_LOADS_IN_FLIGHT = 32, WM_MAX_SCHEDULERS = 8, WM_WHEEL_SLOTS = 64 };
+enum { WM_LOADS_IN_FLIGHT = 16, WM_MAX_SCHEDULERS = 8, WM_WHEEL_SLOTS = 64 };
 
 /* A wm_run, as the scheduler needs it. */
 typedef struct {
     uint32_t instructions;
     uint32_t cycles; /* for a warp that has its scheduler to itself */
-    uint8_t wait_loads;
+    uint8_t may_fly; /* how many of the warp's latest loads it can do without */
     bool wait_shared;
 } wm_run_timing;
 
@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     const wm_gpu *gpu;
     const wm_launch *launch;
-    const wm_run_timing *runs;
+    const wm_run_timing *runs; /* run n is at n + 1, and WM_NO_RUN wraps around to 0 */
     wm_reader *reader;
     wm_cost_table costs;
     wm_crossbar crossbar;
@@ -34,15 +34,16 @@ typedef struct {
     wm_error error;
 } wm_sm_context;
 
+/* It fits one of the host's cache lines. The counts of loads wrap around. */
 typedef struct {
     const wm_event *next, *end;
-    uint64_t shared_ready;   /* when its shared and constant loads so far are done */
-    uint32_t loads, settled; /* long loads issued, and known to be done */
-    uint32_t awaited;        /* while parked, how many have to be done */
-    uint8_t block, number;   /* its block's slot, and its number in the block */
+    uint64_t shared_ready;  /* when its shared and constant loads so far are done */
+    uint8_t loads, settled; /* long loads issued, and known to be done */
+    uint8_t awaited;        /* while parked, how many have to be done */
+    uint8_t block, number;  /* its block's slot, and its number in the block */
     uint8_t scheduler;
-    bool ended;
-    uint32_t tickets[WM_LOADS_IN_FLIGHT];
+    bool has_last; /* no events follow these */
+    uint16_t tickets[WM_LOADS_IN_FLIGHT];
 } wm_warp;
 
 /* Sets of warps are masks of the SM's warp slots. */
@@ -63,6 +64,7 @@ typedef struct {
     uint64_t wake;       /* the soonest that it has anything to do */
     uint64_t used_warps, used_blocks;
     uint64_t asleep; /* warps that are ready at a known time */
+    uint64_t due;    /* warps that wake in the coming epoch */
     uint64_t parked; /* warps that wait for an answer from L2 */
     uint64_t pipe_free, issue_free[WM_MAX_SCHEDULERS];
     uint64_t instructions, passes, blocks_run, finish;
@@ -73,7 +75,12 @@ typedef struct {
     wm_l1 l1;
 } wm_sm;
 
-/* Starts the blocks on order and runs to the end of the epoch. An error is left in the context. */
+/* The SMs together hold far more than the host's caches do, so each epoch finds an SM's data cold.
+ * It therefore takes three calls, each of which fetches what the next one needs; between them the
+ * caller works on other SMs. The last starts the blocks on order and runs to the end of the epoch,
+ * and leaves any error in the context. */
+void wm_sm_wake(wm_sm *sm, uint64_t epoch_start);
+void wm_sm_look_ahead(const wm_sm *sm);
 wm_status wm_sm_run_epoch(wm_sm *sm, wm_sm_context *context);
 /* Closes the blocks that an error left open. */
 void wm_sm_abandon(wm_sm *sm, wm_sm_context *context);

@@ -9,6 +9,8 @@
 #include "traces/select.h"
 #include "traces/trace.h"
 
+#define RESULT_KEY "\"format_version\""
+
 void wm_workload_free(wm_workload *workload)
 {
     if (!workload)
@@ -67,6 +69,11 @@ static wm_status open_file(wm_workload *workload, wm_error *err)
             err, WM_ERR_INPUT,
             "%s is neither a pattern nor a trace in a known format (.wmt, CSV, Accel-Sim)",
             wm_input_name(input));
+    if (wm_span_trim(head).length && wm_span_trim(head).start[0] == '{' &&
+        memmem(head.start, head.length, RESULT_KEY, strlen(RESULT_KEY)))
+        return wm_fail(err, WM_ERR_INPUT,
+                       "%s is a saved result, not a workload; `warpmem report` renders it",
+                       wm_input_name(input));
     wm_buffer text = {0};
     wm_status status = wm_input_read_text(input, WM_PATTERN_MAX_BYTES, &text, err);
     if (status == WM_OK)

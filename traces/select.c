@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "base/mangled.h"
 
 enum { LONGEST_NAME_SHOWN = 90, NAMES_SHOWN_BYTES = 700 };
 
@@ -16,28 +17,11 @@ typedef struct {
     wm_buffer others; /* the first few names that were passed over, a line each */
 } selector;
 
-/* A mangled name spells the function's own as its length and its letters, last in a run of such
- * parts: _Z6vecaddPf, _ZN2ns6vecaddILi4EEEvPf. */
-static bool has_plain_name(const char *mangled, const char *plain)
+static bool is_called(const char *name, const char *wanted)
 {
-    if (strncmp(mangled, "_Z", 2) != 0)
-        return false;
-    const char *at = mangled + 2;
-    const bool nested = *at == 'N';
-    at += strspn(at, "NKL");
-    const char *end = at + strlen(at);
-    wm_span last = {0};
-    do {
-        const size_t digits = strspn(at, "0123456789");
-        uint64_t length = 0;
-        if (!wm_parse_unsigned((wm_span){at, digits}, &length) ||
-            length > (size_t)(end - at) - digits)
-            break;
-        last = (wm_span){at + digits, length};
-        at += digits + length;
-    } while (nested);
-    return last.start && last.length == strlen(plain) &&
-           memcmp(last.start, plain, last.length) == 0;
+    const wm_span plain = wm_plain_name(name);
+    return strcmp(name, wanted) == 0 ||
+           (plain.length == strlen(wanted) && memcmp(plain.start, wanted, plain.length) == 0);
 }
 
 static void remember_name(selector *s, const char *name)
@@ -68,7 +52,7 @@ static wm_status next_kernel(wm_source *source, wm_kernel **kernel, wm_error *er
         if (!*kernel)
             return s->found ? WM_OK : fail_none(s, err);
         wm_launch *launch = &(*kernel)->launch;
-        if (!wanted || strcmp(launch->name, wanted) == 0 || has_plain_name(launch->name, wanted)) {
+        if (!wanted || is_called(launch->name, wanted)) {
             if (s->selection.registers)
                 launch->registers = s->selection.registers;
             if (s->selection.dynamic_shared)

@@ -20,6 +20,7 @@ typedef struct wm_block wm_block;
 typedef struct {
     const wm_event *events;
     uint32_t count; /* 0 once the warp has ended */
+    bool is_last;   /* may be set on the last events, to save the caller asking again */
 } wm_batch;
 
 /* Belongs to one thread, and has any number of blocks open at once. Among all the events that it

@@ -70,11 +70,29 @@ static wm_status fail_check(const wm_executor *executor, const wm_running_block 
                    b.z, check->detail ? "\n" : "", check->detail ? check->detail : "");
 }
 
+/* The idle threads of a block are often out of range, and the views know the active ones. */
+static bool views_in_range(wm_executor *executor, const wm_running_block *block,
+                           const wm_step *step)
+{
+    const wm_value value = block->slots[step->in[0]].value;
+    const wm_thread_group *group = &block->groups.running;
+    if (!value.spread || !value.spread->interned)
+        return false;
+    WM_FOR_EACH_BIT (warp, group->warps) {
+        const wm_warp_view *view = wm_view_of(executor, value.spread, warp, group->lanes[warp]);
+        const uint64_t least = wm_extend(step->type, value.base + view->distance);
+        if (least >= step->offset || view->extent >= step->offset - least ||
+            wm_extend(step->type, least + view->extent) != least + view->extent)
+            return false;
+    }
+    return true;
+}
+
 wm_status wm_run_check(wm_executor *executor, const wm_running_block *block, const wm_step *step,
                        wm_error *err)
 {
     const wm_value value = block->slots[step->in[0]].value;
-    if (wm_value_is_below(value, step->type, step->offset))
+    if (wm_value_is_below(value, step->type, step->offset) || views_in_range(executor, block, step))
         return WM_OK;
 
     /* Every value that a narrower type can have above this is negative. */

@@ -9,16 +9,30 @@ static uint8_t count_lanes(uint32_t mask)
     return (uint8_t)(mask == UINT32_MAX ? WM_WARP_LANES : wm_count_bits(mask));
 }
 
-static wm_warp_view *view_slot(wm_executor *executor, wm_spread *spread, uint32_t warp,
-                               uint32_t mask)
+static wm_warp_view look_at(const wm_spread *spread, uint32_t warp, uint32_t mask)
 {
-    if (mask == executor->threads.lanes[warp])
+    const uint64_t *lanes = spread->lanes + (size_t)warp * WM_WARP_LANES;
+    uint64_t least = UINT64_MAX;
+    uint64_t most = 0;
+    WM_FOR_EACH_BIT (lane, mask) {
+        least = WM_MIN(least, lanes[lane]);
+        most = WM_MAX(most, lanes[lane]);
+    }
+    return (wm_warp_view){.distance = least, .extent = most - least, .mask = mask};
+}
+
+wm_warp_view *wm_view_of(wm_executor *executor, wm_spread *spread, uint32_t warp, uint32_t mask)
+{
+    if (mask == executor->threads.lanes[warp]) {
+        if (!spread->views[warp].mask)
+            spread->views[warp] = look_at(spread, warp, mask);
         return &spread->views[warp];
+    }
     const uint64_t hash = wm_hash_add((uintptr_t)spread, (uint64_t)mask << 32 | warp);
     wm_partial_view *slot =
         &executor->partial_views[hash * WM_GOLDEN >> (64 - WM_PARTIAL_VIEW_BITS)];
     if (slot->spread != spread || slot->warp != warp || slot->view.mask != mask)
-        *slot = (wm_partial_view){spread, warp, {.mask = mask}};
+        *slot = (wm_partial_view){spread, warp, look_at(spread, warp, mask)};
     return &slot->view;
 }
 
@@ -38,52 +52,73 @@ static bool shape_from_lanes(wm_executor *executor, wm_queue *queue, wm_lane_inp
     return event->shape != NULL;
 }
 
-bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step)
+/* What the common case, a whole warp with a view, leaves. Returns the effort, or 0 on failure. */
+static uint32_t find_shape(wm_executor *executor, wm_queue *queue, wm_spread *spread, uint64_t base,
+                           uint32_t warp, uint32_t mask, wm_event *event)
+{
+    wm_warp_view *view = spread->interned ? wm_view_of(executor, spread, warp, mask) : NULL;
+    event->lanes = count_lanes(mask);
+    if (view && view->shape) {
+        event->address = base + view->distance;
+        event->shape = view->shape;
+        return 1;
+    }
+    const wm_lane_input lanes = {base, spread->lanes + (size_t)warp * WM_WARP_LANES};
+    if (!shape_from_lanes(executor, queue, lanes, mask, event))
+        return 0;
+    if (event->shape->id == WM_SHAPE_LOOSE)
+        return LOOSE_EFFORT;
+    if (view && event->address == base + view->distance)
+        view->shape = event->shape;
+    return 1;
+}
+
+bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                     uint32_t run)
 {
     if (block->muted)
         return true;
     const wm_thread_group *group = &block->groups.running;
     const wm_value address = block->slots[step->in[0]].value;
     wm_spread *spread = address.spread ? address.spread : executor->computer.pool.flat;
+    const wm_warp_view *views = spread->views;
     const uint64_t base = address.base + step->offset;
+    const wm_event whole = {.site = step->detail, .run = run & WM_NO_RUN, .lanes = WM_WARP_LANES};
+    wm_queue *queues = block->queues;
     uint32_t effort = 1;
     WM_FOR_EACH_BIT (warp, group->warps) {
         const uint32_t mask = group->lanes[warp];
-        wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);
+        wm_event *event = wm_queue_append(&executor->pages, &queues[warp]);
         if (!event)
             return false;
-        *event = (wm_event){
-            .site = step->detail, .run = step->run & WM_NO_RUN, .lanes = count_lanes(mask)};
-        wm_warp_view *view = spread->interned ? view_slot(executor, spread, warp, mask) : NULL;
-        if (view && view->shape) {
-            event->address = base + view->distance;
-            event->shape = view->shape;
+        *event = whole;
+        if (views && mask == UINT32_MAX && views[warp].shape) {
+            event->address = base + views[warp].distance;
+            event->shape = views[warp].shape;
             continue;
         }
-        const wm_lane_input lanes = {base, spread->lanes + (size_t)warp * WM_WARP_LANES};
-        if (!shape_from_lanes(executor, &block->queues[warp], lanes, mask, event))
+        const uint32_t spent = find_shape(executor, &queues[warp], spread, base, warp, mask, event);
+        if (!spent)
             return false;
-        if (event->shape->id == WM_SHAPE_LOOSE)
-            effort = LOOSE_EFFORT;
-        else if (view)
-            *view = (wm_warp_view){event->shape, event->address - base, mask};
+        effort = WM_MAX(effort, spent);
     }
     executor->effort += effort;
     return true;
 }
 
-bool wm_emit_run(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                 uint32_t arriving)
+bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, uint32_t arriving)
 {
-    if (block->muted || step->run == WM_NO_RUN)
-        return true;
     const wm_thread_group *group = &block->groups.running;
-    WM_FOR_EACH_BIT (warp, group->warps) {
+    const bool is_empty = executor->kernel->kernel.launch.runs.items[run].chain == 0;
+    const uint32_t warps = group->warps & (is_empty ? arriving : UINT32_MAX);
+    if (block->muted || !warps)
+        return true;
+    WM_FOR_EACH_BIT (warp, warps) {
         wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);
         if (!event)
             return false;
         *event = (wm_event){.site = arriving >> warp & 1 ? block->barrier_site : WM_NONE,
-                            .run = step->run & WM_NO_RUN,
+                            .run = run & WM_NO_RUN,
                             .lanes = count_lanes(group->lanes[warp])};
     }
     executor->effort++;

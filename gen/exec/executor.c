@@ -24,6 +24,7 @@ wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
     }
     block->number = number;
     block->instructions = 0;
+    block->joined_run = WM_NO_RUN;
     block->muted = block->known_to_end = false;
     wm_groups_start(&block->groups, &executor->threads);
     memcpy(block->slots, executor->initial_slots, registers * sizeof(wm_slot));
@@ -65,11 +66,10 @@ static wm_status next_batch(wm_reader *reader, wm_block *block, uint32_t warp, w
     wm_executor *executor = (wm_executor *)reader;
     wm_running_block *running = (wm_running_block *)block;
     wm_queue *queue = &running->queues[warp];
+    if (!queue->first && running->groups.running.warps)
+        WM_TRY(wm_block_run(executor, running, warp, err));
     *batch = wm_queue_next(&executor->pages, queue);
-    if (batch->count || !running->groups.running.warps)
-        return WM_OK;
-    WM_TRY(wm_block_run(executor, running, warp, err));
-    *batch = wm_queue_next(&executor->pages, queue);
+    batch->is_last = !queue->first && !running->groups.running.warps;
     return WM_OK;
 }
 

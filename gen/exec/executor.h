@@ -28,6 +28,7 @@ typedef struct wm_running_block {
     bool known_to_end;
     bool has_private;      /* some slot has a spread of its own */
     uint32_t barrier_site; /* the latest that any thread reached */
+    uint32_t joined_run;   /* what the running group's run has grown into, or WM_NO_RUN */
     wm_groups groups;
     wm_overlay overlay; /* shared and local arrays */
     wm_queue *queues;   /* by warp */
@@ -73,11 +74,13 @@ void wm_block_discard(wm_executor *executor, wm_running_block *block);
 wm_status wm_block_run(wm_executor *executor, wm_running_block *block, uint32_t warp,
                        wm_error *err);
 
-/* emit.c: each queues events for the running group, and returns false if memory runs out. */
-bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step);
-/* The step's run, and an arrival at the block's barrier for the warps in `arriving`. */
-bool wm_emit_run(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                 uint32_t arriving);
+/* emit.c: the view lasts until the next call. */
+wm_warp_view *wm_view_of(wm_executor *executor, wm_spread *spread, uint32_t warp, uint32_t mask);
+/* Each queues events for the running group, and returns false if memory runs out. */
+bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                     uint32_t run);
+/* A run, and an arrival at the block's barrier for the warps in `arriving`. */
+bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, uint32_t arriving);
 
 /* effects.c: READ, WRITE and UPDATE. What they read is left in the scratch spread. */
 wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, const wm_step *step,

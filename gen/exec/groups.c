@@ -104,24 +104,27 @@ bool wm_groups_yield(wm_groups *groups)
     return true;
 }
 
-bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, uint32_t target, uint32_t next)
+wm_vote wm_groups_vote(const wm_groups *groups, const uint32_t *lanes)
+{
+    const wm_thread_group *running = &groups->running;
+    wm_vote vote = {0};
+    WM_FOR_EACH_BIT (warp, running->warps) {
+        vote.ayes |= (uint32_t)((running->lanes[warp] & lanes[warp]) != 0) << warp;
+        vote.noes |= (uint32_t)((running->lanes[warp] & ~lanes[warp]) != 0) << warp;
+    }
+    return vote;
+}
+
+bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, wm_vote vote, uint32_t target,
+                    uint32_t next)
 {
     wm_thread_group *running = &groups->running;
-    uint32_t leaving = 0;
-    uint32_t staying = 0;
-    WM_FOR_EACH_BIT (warp, running->warps) {
-        leaving |= (uint32_t)((running->lanes[warp] & lanes[warp]) != 0) << warp;
-        staying |= (uint32_t)((running->lanes[warp] & ~lanes[warp]) != 0) << warp;
-    }
-    if (!leaving || !staying)
-        return wm_groups_go(groups, leaving ? target : next);
-
-    wm_thread_group taken = {.step = target, .warps = leaving};
-    WM_FOR_EACH_BIT (warp, leaving) {
+    wm_thread_group taken = {.step = target, .warps = vote.ayes};
+    WM_FOR_EACH_BIT (warp, vote.ayes) {
         taken.lanes[warp] = running->lanes[warp] & lanes[warp];
         running->lanes[warp] &= ~lanes[warp];
     }
-    running->warps = staying;
+    running->warps = vote.noes;
     groups->yield_at = WM_MIN(groups->yield_at, target);
     return park(groups, &taken) && wm_groups_go(groups, next);
 }

@@ -25,10 +25,18 @@ typedef struct {
 /* Starts all of `threads` at step 0. Keeps the memory that *groups has. */
 void wm_groups_start(wm_groups *groups, const wm_thread_group *threads);
 
+/* The running warps that have some of the lanes in question, and those that have others. */
+typedef struct {
+    uint32_t ayes, noes;
+} wm_vote;
+
+wm_vote wm_groups_vote(const wm_groups *groups, const uint32_t *lanes);
+
 /* The functions that return bool return false if memory runs out. */
 
-/* Sends the running group's `lanes` (by warp) to `target`, and the others to `next`. */
-bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, uint32_t target, uint32_t next);
+/* After a split vote, sends the running group's `lanes` to `target`, and the others to `next`. */
+bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, wm_vote vote, uint32_t target,
+                    uint32_t next);
 /* Parks the running group and picks the one to go on. */
 bool wm_groups_yield(wm_groups *groups);
 /* The running group waits at a barrier, to go on at `next`. */

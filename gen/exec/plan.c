@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "gen/exec/joins.h"
 #include "gen/ir/waits.h"
 
 /* How deep in its run's chain of dependences a register was made. */
@@ -75,10 +76,8 @@ static void count_instr(planner *p, uint32_t at)
 static void end_run(planner *p, wm_step *step)
 {
     wm_launch *launch = &p->program->launch;
-    if (p->run.chain) {
-        step->run = (uint32_t)launch->runs.count;
-        p->failed |= !WM_PUSH(launch->runs, p->run);
-    }
+    step->run = (uint32_t)launch->runs.count;
+    p->failed |= !WM_PUSH(launch->runs, p->run);
     step->weight = p->weight;
     p->weight = 0;
     p->run = (wm_run){.first_share = (uint32_t)launch->line_shares.count};
@@ -168,7 +167,7 @@ wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
         return wm_fail_memory(err);
     WM_TRY(wm_slice_find(program, &p.flow, &plan->arena, &plan->slice, err));
     if (!wm_liveness_find(program, &p.flow, &plan->slice, &plan->arena, &plan->liveness) ||
-        !lay_out_steps(&p))
+        !lay_out_steps(&p) || !wm_plan_join_runs(plan, &program->launch))
         return wm_fail_memory(err);
     return note_written_arrays(program, plan, err);
 }
@@ -176,6 +175,7 @@ wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
 void wm_plan_free(wm_plan *plan)
 {
     free(plan->steps.items);
+    free(plan->joins.items);
     free(plan->initial.items);
     wm_arena_free(&plan->arena);
     *plan = (wm_plan){0};

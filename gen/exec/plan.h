@@ -17,9 +17,15 @@ typedef struct {
     uint64_t offset; /* ACCESS has its array's address added */
 } wm_step;
 
+/* The run that a run ending in a jump grows into, by whether the jump is taken; or WM_NO_RUN. */
+typedef struct {
+    uint32_t next[2];
+} wm_run_joins;
+
 typedef struct {
     WM_VECTOR(wm_step) steps;
-    WM_VECTOR(uint64_t) initial; /* the registers' values */
+    WM_VECTOR(wm_run_joins) joins; /* by run */
+    WM_VECTOR(uint64_t) initial;   /* the registers' values */
     wm_slice slice;
     wm_liveness liveness;
     /* Addresses or branches depend on global memory that the launch writes, so its blocks have to

@@ -54,7 +54,7 @@ wm_batch wm_queue_next(wm_page_pool *pool, wm_queue *queue)
     queue->first = page->next;
     if (!queue->first)
         queue->last = NULL;
-    return (wm_batch){page->events, page->count};
+    return (wm_batch){.events = page->events, .count = page->count};
 }
 
 void wm_queue_clear(wm_page_pool *pool, wm_queue *queue)

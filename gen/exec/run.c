@@ -70,51 +70,68 @@ static inline bool compute(wm_executor *executor, wm_running_block *block, const
         wm_compute(&executor->computer, &operation, block->groups.running.warps, history));
 }
 
-static bool branch(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                   uint32_t next)
+static bool jump_together(wm_executor *executor, wm_running_block *block, uint32_t run, bool taken,
+                          uint32_t target)
 {
-    wm_groups *groups = &block->groups;
+    if (target < block->groups.yield_at)
+        block->joined_run = executor->kernel->plan.joins.items[run].next[taken];
+    return (block->joined_run != WM_NO_RUN || wm_emit_run(executor, block, run, 0)) &&
+           wm_groups_go(&block->groups, target);
+}
+
+static bool jump(wm_executor *executor, wm_running_block *block, const wm_step *step, uint32_t run,
+                 uint32_t next)
+{
     const wm_value condition = block->slots[step->in[0]].value;
-    const uint32_t if_true = step->op == WM_IR_JUMP_IF ? step->detail : next;
-    const uint32_t if_false = step->op == WM_IR_JUMP_IF ? next : step->detail;
-    if (!condition.spread)
-        return wm_groups_go(groups, (uint32_t)condition.base ? if_true : if_false);
-    if (condition.spread->interned && (uint32_t)condition.base == 0)
-        return wm_groups_part(groups, condition.spread->nonzero, if_true, if_false);
-    const wm_spread_pool *pool = &executor->computer.pool;
-    uint32_t holds[WM_BLOCK_WARPS];
-    pool->ops->test(wm_value_lanes(pool, condition), groups->running.warps, holds);
-    return wm_groups_part(groups, holds, if_true, if_false);
+    const bool jumps_if = step->op == WM_IR_JUMP_IF;
+    bool holds = (uint32_t)condition.base != 0;
+    if (condition.spread) {
+        const wm_spread_pool *pool = &executor->computer.pool;
+        uint32_t tested[WM_BLOCK_WARPS];
+        const uint32_t *lanes = condition.spread->nonzero;
+        if (!lanes || holds) {
+            pool->ops->test(wm_value_lanes(pool, condition), block->groups.running.warps, tested);
+            lanes = tested;
+        }
+        const wm_vote vote = wm_groups_vote(&block->groups, lanes);
+        if (vote.ayes && vote.noes)
+            return wm_emit_run(executor, block, run, 0) &&
+                   wm_groups_part(&block->groups, lanes, vote, jumps_if ? step->detail : next,
+                                  jumps_if ? next : step->detail);
+        holds = vote.ayes != 0;
+    }
+    const bool taken = holds == jumps_if;
+    return jump_together(executor, block, run, taken, taken ? step->detail : next);
 }
 
 /* A warp arrives at a barrier once each of its lanes has either reached it or exited. */
 static bool leave_basic_block(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                              uint32_t next)
+                              uint32_t run, uint32_t next)
 {
     wm_groups *groups = &block->groups;
     if (wm_opcode_jumps(step->op))
-        return wm_emit_run(executor, block, step, 0) && branch(executor, block, step, next);
+        return jump(executor, block, step, run, next);
     const uint32_t settled = ~wm_groups_parked_warps(groups, false);
     if (step->op == WM_IR_BARRIER) {
         block->barrier_site = step->detail;
-        return wm_emit_run(executor, block, step, settled) && wm_groups_wait(groups, next);
+        return wm_emit_run(executor, block, run, settled) && wm_groups_wait(groups, next);
     }
-    if (!wm_emit_run(executor, block, step, settled & wm_groups_parked_warps(groups, true)))
+    if (!wm_emit_run(executor, block, run, settled & wm_groups_parked_warps(groups, true)))
         return false;
     wm_groups_exit(groups);
     return true;
 }
 
-static wm_status fail_endless(const wm_executor *executor, const wm_step *jump, wm_error *err)
+static wm_status fail_endless(const wm_executor *executor, const wm_step *step, wm_error *err)
 {
     const wm_launch *launch = &executor->kernel->kernel.launch;
     wm_error_set(err, WM_ERR_LIMIT,
                  "the loop has not ended after %" PRIu64 " warp instructions in one block\n"
                  "If it is meant to be that long, raise --max-instructions.",
                  executor->kernel->max_instructions);
-    if (jump->location == WM_NONE)
+    if (step->location == WM_NONE)
         return wm_error_prefix(err, "%s: ", launch->name);
-    const wm_location *location = &launch->locations.items[jump->location];
+    const wm_location *location = &launch->locations.items[step->location];
     return wm_error_prefix(err, "%s:%u: ", location->file, location->line);
 }
 
@@ -138,11 +155,11 @@ static wm_status try_to_end(wm_executor *executor, wm_running_block *block, wm_e
     return status == WM_ERR_LAUNCH ? WM_OK : status;
 }
 
-static wm_status jump_back(wm_executor *executor, wm_running_block *block, const wm_step *jump,
+static wm_status jump_back(wm_executor *executor, wm_running_block *block, const wm_step *step,
                            wm_error *err)
 {
     if (block->instructions > executor->kernel->max_instructions)
-        return fail_endless(executor, jump, err);
+        return fail_endless(executor, step, err);
     wm_groups_lap(&block->groups);
     return executor->instructions > executor->next_trial ? try_to_end(executor, block, err) : WM_OK;
 }
@@ -175,13 +192,15 @@ static wm_status run_stretch(wm_executor *executor, wm_running_block *block, wm_
     }
     charge(executor, block, step);
     const uint32_t next = (uint32_t)(step - steps) + 1;
+    const uint32_t run = block->joined_run == WM_NO_RUN ? step->run : block->joined_run;
+    block->joined_run = WM_NO_RUN;
     if (step->op == WM_IR_ACCESS) {
         block->groups.running.step = next;
-        return wm_emit_request(executor, block, step) ? WM_OK : wm_fail_memory(err);
+        return wm_emit_request(executor, block, step, run) ? WM_OK : wm_fail_memory(err);
     }
     if (wm_opcode_jumps(step->op) && step->detail < next)
         WM_TRY(jump_back(executor, block, step, err));
-    return leave_basic_block(executor, block, step, next) ? WM_OK : wm_fail_memory(err);
+    return leave_basic_block(executor, block, step, run, next) ? WM_OK : wm_fail_memory(err);
 }
 
 static bool has_threads_left(const wm_groups *groups, uint32_t warp)
@@ -198,7 +217,8 @@ wm_status wm_block_run(wm_executor *executor, wm_running_block *block, uint32_t 
     if (!block->muted)
         executor->effort = 0;
     while (block->groups.running.warps) {
-        if (executor->effort >= WM_PAGE_EVENTS && block->queues[warp].first)
+        if (executor->effort >= WM_PAGE_EVENTS &&
+            (block->queues[warp].first || !has_threads_left(&block->groups, warp)))
             return WM_OK;
         WM_TRY(run_stretch(executor, block, err));
     }

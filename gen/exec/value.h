@@ -10,11 +10,12 @@
 #include "gen/exec/lanes.h"
 #include "traces/shape.h"
 
-/* One warp of a spread, as an address: a shape, at a distance from the base. */
+/* The active lanes of one warp of an interned spread. */
 typedef struct {
-    const wm_shape *shape; /* NULL until it is asked for */
-    uint64_t distance;
-    uint32_t mask;
+    const wm_shape *shape; /* NULL until they are used as an address */
+    uint64_t distance;     /* from the base to the least of them */
+    uint64_t extent;       /* from there to the greatest */
+    uint32_t mask;         /* 0 until the view is asked for */
 } wm_warp_view;
 
 typedef struct wm_spread {

@@ -67,7 +67,8 @@ void wm_builder_free(wm_builder *b)
 wm_status wm_builder_finish(wm_builder *b, wm_program *program, wm_error *err)
 {
     wm_build_at(b, WM_NONE);
-    wm_build_exit(b);
+    /* It costs nothing, or every warp would need one more event just to count it. */
+    wm_builder_append(b, (wm_instr){.op = WM_IR_EXIT});
     wm_status status = b->status;
     if (status == WM_OK) {
         const uint32_t last = (uint32_t)b->program.instrs.count - 1;

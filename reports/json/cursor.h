@@ -17,30 +17,30 @@ typedef struct {
     wm_error *err;
 } wm_json_reader;
 
-typedef struct wm_cursor {
+typedef struct wm_json_cursor {
     wm_json_reader *reader;
     json_t *value; /* NULL if the key is missing */
-    const struct wm_cursor *parent;
+    const struct wm_json_cursor *parent;
     const char *key; /* NULL for an item of a list */
     size_t position;
-} wm_cursor;
+} wm_json_cursor;
 
-wm_cursor wm_cursor_member(const wm_cursor *object, const char *key);
-wm_cursor wm_cursor_item(const wm_cursor *list, size_t position);
+wm_json_cursor wm_cursor_member(const wm_json_cursor *object, const char *key);
+wm_json_cursor wm_cursor_item(const wm_json_cursor *list, size_t position);
 /* False if it is missing or null. */
-bool wm_cursor_given(wm_cursor at);
+bool wm_cursor_given(wm_json_cursor at);
 
-void wm_cursor_fail(wm_cursor at, const char *format, ...) WM_PRINTF(2, 3);
+void wm_cursor_fail(wm_json_cursor at, const char *format, ...) WM_PRINTF(2, 3);
 /* Zeroed memory in the reader's arena. NULL after a fault. */
-void *wm_cursor_alloc(wm_cursor at, size_t count, size_t size);
-const char *wm_cursor_keep(wm_cursor at, const char *text, size_t length);
+void *wm_cursor_alloc(wm_json_cursor at, size_t count, size_t size);
+const char *wm_cursor_keep(wm_json_cursor at, const char *text, size_t length);
 
 /* Each of these is a fault if the value is missing or of another kind. */
-size_t wm_cursor_length(wm_cursor list);
-size_t wm_cursor_size(wm_cursor object);
-const char *wm_cursor_text(wm_cursor at);
-bool wm_cursor_flag(wm_cursor at);
-int64_t wm_cursor_integer(wm_cursor at, int64_t least, int64_t most);
-wm_dim3 wm_cursor_dim3(wm_cursor at);
+size_t wm_cursor_length(wm_json_cursor list);
+size_t wm_cursor_size(wm_json_cursor object);
+const char *wm_cursor_text(wm_json_cursor at);
+bool wm_cursor_flag(wm_json_cursor at);
+int64_t wm_cursor_integer(wm_json_cursor at, int64_t least, int64_t most);
+wm_dim3 wm_cursor_dim3(wm_json_cursor at);
 
 #endif

@@ -9,28 +9,28 @@
 #include "reports/json/cursor.h"
 #include "reports/json/records.h"
 
-static const char *text(const wm_cursor *object, const char *key)
+static const char *text(const wm_json_cursor *object, const char *key)
 {
     return wm_cursor_text(wm_cursor_member(object, key));
 }
 
-static const char *optional_text(const wm_cursor *object, const char *key)
+static const char *optional_text(const wm_json_cursor *object, const char *key)
 {
     return wm_cursor_given(wm_cursor_member(object, key)) ? text(object, key) : "";
 }
 
-static uint64_t counter(const wm_cursor *object, const char *key, bool required)
+static uint64_t counter(const wm_json_cursor *object, const char *key, bool required)
 {
-    const wm_cursor at = wm_cursor_member(object, key);
+    const wm_json_cursor at = wm_cursor_member(object, key);
     return at.value || required ? (uint64_t)wm_cursor_integer(at, 0, INT64_MAX) : 0;
 }
 
-static uint32_t small_count(const wm_cursor *object, const char *key)
+static uint32_t small_count(const wm_json_cursor *object, const char *key)
 {
     return (uint32_t)wm_cursor_integer(wm_cursor_member(object, key), 0, UINT32_MAX);
 }
 
-static uint32_t term(const wm_cursor *object, const char *key, const char *const *names,
+static uint32_t term(const wm_json_cursor *object, const char *key, const char *const *names,
                      uint32_t count)
 {
     const wm_span word = wm_span_of(text(object, key));
@@ -43,30 +43,30 @@ static uint32_t term(const wm_cursor *object, const char *key, const char *const
     return 0;
 }
 
-typedef void item_reader(const wm_cursor *at, void *item);
+typedef void item_reader(const wm_json_cursor *at, void *item);
 
 /* Reads the list into an array, in the arena, of *count items of `size` bytes. */
-static void *read_list(wm_cursor list, item_reader *read_item, size_t size, size_t *count)
+static void *read_list(wm_json_cursor list, item_reader *read_item, size_t size, size_t *count)
 {
     *count = wm_cursor_length(list);
     char *items = wm_cursor_alloc(list, *count, size);
     for (size_t i = 0; i < *count && list.reader->status == WM_OK; i++) {
-        const wm_cursor at = wm_cursor_item(&list, i);
+        const wm_json_cursor at = wm_cursor_item(&list, i);
         read_item(&at, items + i * size);
     }
     return items;
 }
 
-static void check_part(const wm_cursor *object, const char *key, uint64_t part, uint64_t whole)
+static void check_part(const wm_json_cursor *object, const char *key, uint64_t part, uint64_t whole)
 {
     if (part > whole)
         wm_cursor_fail(wm_cursor_member(object, key),
                        "%" PRIu64 " hits in only %" PRIu64 " sectors", part, whole);
 }
 
-static void read_source(const wm_cursor *object, wm_site_result *site)
+static void read_source(const wm_json_cursor *object, wm_site_result *site)
 {
-    const wm_cursor at = wm_cursor_member(object, "source");
+    const wm_json_cursor at = wm_cursor_member(object, "source");
     site->file = "";
     if (!wm_cursor_given(at))
         return;
@@ -100,7 +100,7 @@ static bool site_needs(wm_space space, size_t counter_number)
     }
 }
 
-static void read_site(const wm_cursor *at, void *item)
+static void read_site(const wm_json_cursor *at, void *item)
 {
     wm_site_result *site = item;
     site->id = text(at, "id");
@@ -135,14 +135,14 @@ static bool totals_need(size_t total)
     return needed[total];
 }
 
-static void read_totals(wm_cursor at, wm_totals *totals)
+static void read_totals(wm_json_cursor at, wm_totals *totals)
 {
     for (size_t i = 0; i < WM_TOTAL_COUNT; i++)
         totals->at[i] = counter(&at, wm_total_info[i].key, totals_need(i));
     check_part(&at, "l2_read_hits", totals->l2_read_hits, totals->l2_read_sectors);
 }
 
-static void read_occupancy(wm_cursor at, wm_occupancy_result *occupancy)
+static void read_occupancy(wm_json_cursor at, wm_occupancy_result *occupancy)
 {
     occupancy->blocks_per_sm = small_count(&at, "blocks_per_sm");
     occupancy->warps_per_sm = small_count(&at, "warps_per_sm");
@@ -152,7 +152,7 @@ static void read_occupancy(wm_cursor at, wm_occupancy_result *occupancy)
     occupancy->l1_bytes = small_count(&at, "l1_bytes");
 }
 
-static void read_note(const wm_cursor *at, void *item)
+static void read_note(const wm_json_cursor *at, void *item)
 {
     wm_note *note = item;
     const uint32_t kind =
@@ -162,11 +162,11 @@ static void read_note(const wm_cursor *at, void *item)
     note->text = text(at, "text");
 }
 
-static void read_config(const wm_cursor *at, wm_config_result *config)
+static void read_config(const wm_json_cursor *at, wm_config_result *config)
 {
     config->name = text(at, "name");
     config->block = wm_cursor_dim3(wm_cursor_member(at, "block"));
-    const wm_cursor params = wm_cursor_member(at, "params");
+    const wm_json_cursor params = wm_cursor_member(at, "params");
     config->params = wm_cursor_alloc(params, wm_cursor_size(params), sizeof *config->params);
     if (!config->params)
         return;
@@ -179,7 +179,7 @@ static void read_config(const wm_cursor *at, wm_config_result *config)
     }
 }
 
-static void read_kernel(const wm_cursor *at, void *item)
+static void read_kernel(const wm_json_cursor *at, void *item)
 {
     wm_kernel_result *kernel = item;
     read_config(at, &kernel->config);
@@ -198,27 +198,27 @@ static void read_kernel(const wm_cursor *at, void *item)
                               &kernel->site_count);
 }
 
-static void read_skipped(const wm_cursor *at, void *item)
+static void read_skipped(const wm_json_cursor *at, void *item)
 {
     wm_skipped_result *skipped = item;
     read_config(at, &skipped->config);
     skipped->reason = text(at, "reason");
 }
 
-static void read_word(const wm_cursor *at, void *item)
+static void read_word(const wm_json_cursor *at, void *item)
 {
     *(const char **)item = wm_cursor_text(*at);
 }
 
-static void read_command(const wm_cursor *at, void *item)
+static void read_command(const wm_json_cursor *at, void *item)
 {
     wm_command *command = item;
     command->words = read_list(*at, read_word, sizeof *command->words, &command->count);
 }
 
-static void read_header(const wm_cursor *root, wm_result *result)
+static void read_header(const wm_json_cursor *root, wm_result *result)
 {
-    const wm_cursor version = wm_cursor_member(root, "format_version");
+    const wm_json_cursor version = wm_cursor_member(root, "format_version");
     const int64_t number = wm_cursor_integer(version, 1, INT64_MAX);
     if (number > WM_RESULT_FORMAT_VERSION)
         wm_cursor_fail(
@@ -228,12 +228,12 @@ static void read_header(const wm_cursor *root, wm_result *result)
     result->workload = text(root, "workload");
     result->is_sweep = wm_cursor_flag(wm_cursor_member(root, "sweep"));
     result->gpu.name = text(root, "gpu");
-    const wm_cursor preset = wm_cursor_member(root, "preset");
+    const wm_json_cursor preset = wm_cursor_member(root, "preset");
     result->gpu.description = optional_text(&preset, "description");
     result->gpu.measured = wm_cursor_flag(wm_cursor_member(&preset, "measured"));
     result->gpu.transaction = text(&preset, "transaction");
     result->gpu.transaction_bytes = small_count(&preset, "transaction_bytes");
-    const wm_cursor parts = wm_cursor_member(root, "parts");
+    const wm_json_cursor parts = wm_cursor_member(root, "parts");
     if (wm_cursor_given(parts))
         result->parts = read_list(parts, read_command, sizeof(wm_command), &result->part_count);
 }
@@ -241,9 +241,9 @@ static void read_header(const wm_cursor *root, wm_result *result)
 static wm_status read_result(json_t *document, wm_result *result, wm_error *err)
 {
     wm_json_reader reader = {.arena = &result->arena, .err = err};
-    const wm_cursor root = {.reader = &reader, .value = document};
+    const wm_json_cursor root = {.reader = &reader, .value = document};
     read_header(&root, result);
-    const wm_cursor words = wm_cursor_member(&root, "arguments");
+    const wm_json_cursor words = wm_cursor_member(&root, "arguments");
     wm_command arguments = {0};
     read_command(&words, &arguments);
     size_t kernel_count = 0;

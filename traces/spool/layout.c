@@ -7,7 +7,7 @@ enum { SAMPLE_LIMIT = 1 << 14 };
 
 /* ---- Building ---- */
 
-static bool sample_last_block(wm_layout *layout)
+static bool sample_last_block(wm_spool_layout *layout)
 {
     if (layout->block_count & wm_low_bits(layout->sample_shift))
         return true;
@@ -20,7 +20,7 @@ static bool sample_last_block(wm_layout *layout)
     return WM_PUSH(layout->samples, layout->last.number);
 }
 
-static wm_status end_block(wm_layout *layout, wm_error *err)
+static wm_status end_block(wm_spool_layout *layout, wm_error *err)
 {
     if (layout->warp_count == 0)
         return WM_OK;
@@ -42,7 +42,7 @@ static wm_status end_block(wm_layout *layout, wm_error *err)
     return wm_store_append(&layout->index, &layout->last, sizeof layout->last, err);
 }
 
-wm_status wm_layout_add(wm_layout *layout, const wm_segment *segment, wm_error *err)
+wm_status wm_layout_add(wm_spool_layout *layout, const wm_segment *segment, wm_error *err)
 {
     if (layout->warp_count == 0 || segment->block != layout->last.number) {
         WM_TRY(end_block(layout, err));
@@ -53,19 +53,19 @@ wm_status wm_layout_add(wm_layout *layout, const wm_segment *segment, wm_error *
     return WM_OK;
 }
 
-wm_status wm_layout_seal(wm_layout *layout, wm_error *err)
+wm_status wm_layout_seal(wm_spool_layout *layout, wm_error *err)
 {
     WM_TRY(end_block(layout, err));
     WM_TRY(wm_store_seal(&layout->data, err));
     return wm_store_seal(&layout->index, err);
 }
 
-void wm_layout_free(wm_layout *layout)
+void wm_layout_free(wm_spool_layout *layout)
 {
     wm_store_free(&layout->data);
     wm_store_free(&layout->index);
     free(layout->samples.items);
-    *layout = (wm_layout){0};
+    *layout = (wm_spool_layout){0};
 }
 
 /* ---- Searching ---- */
@@ -76,14 +76,14 @@ typedef struct {
 } known_block;
 
 /* Past the last sample stands the last block. */
-static known_block sample_at(const wm_layout *layout, size_t sample)
+static known_block sample_at(const wm_spool_layout *layout, size_t sample)
 {
     if (sample == layout->samples.count)
         return (known_block){layout->block_count - 1, layout->last.number};
     return (known_block){(uint64_t)sample << layout->sample_shift, layout->samples.items[sample]};
 }
 
-static size_t first_sample_from(const wm_layout *layout, uint64_t from)
+static size_t first_sample_from(const wm_spool_layout *layout, uint64_t from)
 {
     size_t low = 0;
     for (size_t high = layout->samples.count; low < high;) {
@@ -98,7 +98,8 @@ static size_t first_sample_from(const wm_layout *layout, uint64_t from)
 
 /* Finds the first block from `from` on, which must exist. The index is read only where block
  * numbers have gaps. */
-static wm_status search(const wm_layout *layout, uint64_t from, known_block *found, wm_error *err)
+static wm_status search(const wm_spool_layout *layout, uint64_t from, known_block *found,
+                        wm_error *err)
 {
     const size_t sample = first_sample_from(layout, from);
     known_block above = sample_at(layout, sample);
@@ -117,12 +118,13 @@ static wm_status search(const wm_layout *layout, uint64_t from, known_block *fou
     return WM_OK;
 }
 
-static bool has_blocks_from(const wm_layout *layout, uint64_t from)
+static bool has_blocks_from(const wm_spool_layout *layout, uint64_t from)
 {
     return layout->block_count > 0 && from <= layout->last.number;
 }
 
-wm_status wm_layout_next(const wm_layout *layout, uint64_t from, uint64_t *number, wm_error *err)
+wm_status wm_layout_next(const wm_spool_layout *layout, uint64_t from, uint64_t *number,
+                         wm_error *err)
 {
     known_block found = {.number = UINT64_MAX};
     if (has_blocks_from(layout, from))
@@ -131,8 +133,8 @@ wm_status wm_layout_next(const wm_layout *layout, uint64_t from, uint64_t *numbe
     return WM_OK;
 }
 
-wm_status wm_layout_find(const wm_layout *layout, wm_store_cache *index_cache, uint64_t number,
-                         wm_block_place *place, wm_error *err)
+wm_status wm_layout_find(const wm_spool_layout *layout, wm_store_cache *index_cache,
+                         uint64_t number, wm_block_place *place, wm_error *err)
 {
     *place = (wm_block_place){.number = number};
     if (!has_blocks_from(layout, number))

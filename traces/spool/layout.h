@@ -34,20 +34,21 @@ typedef struct {
     wm_block_place last;
     uint32_t warp_count; /* of the last block, until its trailer is written */
     uint64_t warp_lengths[WM_BLOCK_WARPS];
-} wm_layout;
+} wm_spool_layout;
 
 /* Segments come in order of block and warp. The caller then appends the bytes to `data`. */
-wm_status wm_layout_add(wm_layout *layout, const wm_segment *segment, wm_error *err);
-wm_status wm_layout_seal(wm_layout *layout, wm_error *err);
+wm_status wm_layout_add(wm_spool_layout *layout, const wm_segment *segment, wm_error *err);
+wm_status wm_layout_seal(wm_spool_layout *layout, wm_error *err);
 
 /* The first block from number `from` on, or UINT64_MAX. */
-wm_status wm_layout_next(const wm_layout *layout, uint64_t from, uint64_t *number, wm_error *err);
+wm_status wm_layout_next(const wm_spool_layout *layout, uint64_t from, uint64_t *number,
+                         wm_error *err);
 /* A block that is absent has no bytes. */
-wm_status wm_layout_find(const wm_layout *layout, wm_store_cache *index_cache, uint64_t number,
-                         wm_block_place *place, wm_error *err);
+wm_status wm_layout_find(const wm_spool_layout *layout, wm_store_cache *index_cache,
+                         uint64_t number, wm_block_place *place, wm_error *err);
 /* Reads the trailer that ends at `end`. */
 void wm_layout_warp_lengths(const uint8_t *end, uint64_t lengths[WM_BLOCK_WARPS]);
 
-void wm_layout_free(wm_layout *layout);
+void wm_layout_free(wm_spool_layout *layout);
 
 #endif

@@ -118,7 +118,8 @@ static wm_status merge_pass(merger *m, wm_store *spills, wm_segment_sink sink, w
     return WM_OK;
 }
 
-wm_status wm_merge_spills(wm_store *spills, uint64_t spill_count, wm_layout *layout, wm_error *err)
+wm_status wm_merge_spills(wm_store *spills, uint64_t spill_count, wm_spool_layout *layout,
+                          wm_error *err)
 {
     merger *m = malloc(sizeof *m);
     if (!m)

@@ -9,7 +9,7 @@
 
 /* Where sorted segments go: into the layout, or without one into a spill. */
 typedef struct {
-    wm_layout *layout;
+    wm_spool_layout *layout;
     wm_store *bytes; /* the layout's data, or the spills */
 } wm_segment_sink;
 
@@ -22,6 +22,7 @@ static inline wm_status wm_segment_begin(wm_segment_sink sink, const wm_segment 
 }
 
 /* Adds all the segments to the layout. What *spills holds afterwards is only good to be freed. */
-wm_status wm_merge_spills(wm_store *spills, uint64_t spill_count, wm_layout *layout, wm_error *err);
+wm_status wm_merge_spills(wm_store *spills, uint64_t spill_count, wm_spool_layout *layout,
+                          wm_error *err);
 
 #endif

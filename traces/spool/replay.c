@@ -9,7 +9,7 @@ _Static_assert(WINDOW_BYTES > 2 * WM_PACKED_EVENT_BYTES, "most of a window must 
 typedef struct {
     wm_kernel kernel;
     wm_codebook book;
-    wm_layout layout;
+    wm_spool_layout layout;
 } spooled_kernel;
 
 typedef struct {
@@ -97,7 +97,7 @@ static wm_status next_batch(wm_reader *reader, wm_block *opened, uint32_t number
     /* An event that starts near the window's end may reach past it. */
     const uint8_t *stop = warp->filled - (warp->offset < warp->end ? WM_PACKED_EVENT_BYTES : 0);
     WM_TRY(wm_unpack_events(&kernel->book, &warp->unpacker, &warp->at, stop, err));
-    *batch = (wm_batch){warp->unpacker.events, warp->unpacker.count};
+    *batch = (wm_batch){.events = warp->unpacker.events, .count = warp->unpacker.count};
     return WM_OK;
 }
 
@@ -131,7 +131,7 @@ static uint64_t next_block(const wm_kernel *kernel, uint64_t from)
     /* If the index cannot be read, answering `from` skips nothing, and opening it tells why. */
     uint64_t number = 0;
     wm_error unreported;
-    const wm_layout *layout = &((const spooled_kernel *)kernel)->layout;
+    const wm_spool_layout *layout = &((const spooled_kernel *)kernel)->layout;
     return wm_layout_next(layout, from, &number, &unreported) == WM_OK ? number : from;
 }
 
@@ -144,7 +144,7 @@ static void close_kernel(wm_kernel *closed)
     free(kernel);
 }
 
-wm_status wm_replay_kernel(wm_launch *launch, wm_codebook *book, wm_layout *layout,
+wm_status wm_replay_kernel(wm_launch *launch, wm_codebook *book, wm_spool_layout *layout,
                            wm_kernel **kernel, wm_error *err)
 {
     spooled_kernel *made = malloc(sizeof *made);
@@ -153,7 +153,7 @@ wm_status wm_replay_kernel(wm_launch *launch, wm_codebook *book, wm_layout *layo
     *made = (spooled_kernel){{*launch, next_block, open_reader, close_kernel}, *book, *layout};
     *launch = (wm_launch){0};
     *book = (wm_codebook){0};
-    *layout = (wm_layout){0};
+    *layout = (wm_spool_layout){0};
     *kernel = &made->kernel;
     return WM_OK;
 }

@@ -186,7 +186,7 @@ static wm_status spill(wm_spool *spool, wm_error *err)
     return drain(&spool->held, (wm_segment_sink){NULL, &spool->spills}, err);
 }
 
-static wm_status lay_out(wm_spool *spool, wm_layout *layout, wm_error *err)
+static wm_status lay_out(wm_spool *spool, wm_spool_layout *layout, wm_error *err)
 {
     if (spool->spill_count == 0) {
         WM_TRY(drain(&spool->held, (wm_segment_sink){layout, &layout->data}, err));
@@ -232,7 +232,8 @@ wm_status wm_spool_push(wm_spool *spool, uint64_t block, uint32_t warp, const wm
 
 wm_status wm_spool_finish(wm_spool *spool, wm_launch *launch, wm_kernel **kernel, wm_error *err)
 {
-    wm_layout layout = {.data.memory = spool->memory / 4 * 3, .index.memory = spool->memory / 4};
+    wm_spool_layout layout = {.data.memory = spool->memory / 4 * 3,
+                              .index.memory = spool->memory / 4};
     wm_status status = lay_out(spool, &layout, err);
     if (status == WM_OK)
         status = wm_replay_kernel(launch, &spool->book, &layout, kernel, err);
