@@ -8,6 +8,10 @@ target_link_libraries(test_support PUBLIC warpmem_static warpmem_internal test_c
 target_compile_definitions(test_support PUBLIC
   WARPMEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WARPMEM_PROGRAM="${PROJECT_BINARY_DIR}/warpmem")
 
+if(WARPMEM_SANITIZE)
+  target_compile_definitions(test_support PUBLIC WARPMEM_SANITIZED)
+endif()
+
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "/test_(.*)\\.c$" "/\\1" name ${source})

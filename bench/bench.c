@@ -1,0 +1,153 @@
+/* Speed and memory, each as a ratio between two things measured in this one run. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "api/workload.h"
+#include "base/team.h"
+#include "tests/support/reference.h"
+#include "tests/support/runs.h"
+
+/* The best of a few is the least disturbed by whatever else the machine is doing. */
+enum { REPEATS = 2 };
+
+static _Noreturn void give_up(const wm_error *err)
+{
+    fprintf(stderr, "bench: %s\n", err->message);
+    exit(EXIT_FAILURE);
+}
+
+static double now(void)
+{
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+}
+
+static double time_run(run_verb *verb, const char *workload, const char *options, uint32_t jobs)
+{
+    char words[128];
+    snprintf(words, sizeof words, "%s jobs=%u", options, jobs);
+    wm_error err;
+    const double start = now();
+    wm_result *result = try_run(verb, workload, words, &err);
+    if (!result)
+        give_up(&err);
+    wm_result_free(result);
+    return now() - start;
+}
+
+/* The reference gets its requests from the same generator, with an H100's cache sizes. */
+static double time_reference(const char *name, uint64_t *requests)
+{
+    wm_error err;
+    wm_source *source = NULL;
+    wm_kernel *kernel = NULL;
+    reference_totals totals;
+    const double start = now();
+    wm_workload *workload = wm_workload_open(name, &err);
+    if (!workload ||
+        wm_workload_source(workload, wm_options_or_defaults(NULL), &source, &err) != WM_OK ||
+        source->next_kernel(source, &kernel, &err) != WM_OK ||
+        reference_replay(kernel, 216 << 10, 50 << 20, &totals, &err) != WM_OK)
+        give_up(&err);
+    kernel->close(kernel);
+    source->close(source);
+    wm_workload_free(workload);
+    *requests = totals.requests;
+    return now() - start;
+}
+
+static void bench_replay(void)
+{
+    printf("Replay on one core, in millions of requests a second\n%-20s %10s %10s %8s\n", "",
+           "warpmem", "reference", "ratio");
+    double all_fast = 0;
+    double all_plain = 0;
+    double all_millions = 0;
+    wm_builtin builtin;
+    for (size_t i = 0; wm_builtin_at(WM_BUILTIN_PATTERNS, i, &builtin); i++) {
+        double fast = 1e9;
+        double plain = 1e9;
+        uint64_t requests = 0;
+        for (uint32_t repeat = 0; repeat < REPEATS; repeat++) {
+            const double times[] = {time_run(wm_analyze, builtin.name, "", 1),
+                                    time_reference(builtin.name, &requests)};
+            fast = WM_MIN(fast, times[0]);
+            plain = WM_MIN(plain, times[1]);
+        }
+        const double millions = (double)requests / 1e6;
+        printf("%-20s %10.1f %10.2f %7.1fx\n", builtin.name, millions / fast, millions / plain,
+               plain / fast);
+        all_fast += fast;
+        all_plain += plain;
+        all_millions += millions;
+    }
+    printf("%-20s %10.1f %10.2f %7.1fx\n\n", "all of them", all_millions / all_fast,
+           all_millions / all_plain, all_plain / all_fast);
+}
+
+static void bench_cores(const char *title, run_verb *verb, const char *workload,
+                        const char *options)
+{
+    if (wm_core_count() < 2) {
+        printf("%s: skipped, since there is only one core\n", title);
+        return;
+    }
+    double best[] = {1e9, 1e9};
+    for (uint32_t repeat = 0; repeat < 2 * REPEATS; repeat++) {
+        const double seconds = time_run(verb, workload, options, repeat % 2 + 1);
+        best[repeat % 2] = WM_MIN(best[repeat % 2], seconds);
+    }
+    printf("%s: %.2f s on one core, %.2f s on two, %.2fx\n", title, best[0], best[1],
+           best[0] / best[1]);
+}
+
+/* In a process of its own, since a peak is never forgotten. */
+static double peak_megabytes(run_verb *verb, const char *workload, const char *options)
+{
+    fflush(stdout);
+    const pid_t child = fork();
+    if (child == 0) {
+        time_run(verb, workload, options, 2);
+        _exit(EXIT_SUCCESS);
+    }
+    int status = 0;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0 || status != 0)
+        give_up(&(wm_error){.message = "the process that measures memory failed"});
+    return (double)usage.ru_maxrss * 1024 / 1e6;
+}
+
+static void bench_memory(void)
+{
+    static const struct {
+        const char *title;
+        run_verb *verb;
+        const char *workload, *small, *large;
+    } cases[] = {
+        {"analyze stencil5", wm_analyze, "stencil5", "set=ny=2048", "set=ny=20480"},
+        {"analyze gather", wm_analyze, "gather", "set=n=1048576", "set=n=10485760"},
+        {"sweep vecadd", wm_sweep, "vecadd", "set=n=8388608", "set=n=83886080"},
+    };
+    printf("Peak memory on two threads, in MB\n%-20s %10s %10s %8s\n", "", "grid", "10 x grid",
+           "ratio");
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        const double small = peak_megabytes(cases[i].verb, cases[i].workload, cases[i].small);
+        const double large = peak_megabytes(cases[i].verb, cases[i].workload, cases[i].large);
+        printf("%-20s %10.1f %10.1f %7.2fx\n", cases[i].title, small, large, large / small);
+    }
+    printf("\n");
+}
+
+int main(void)
+{
+    bench_memory(); /* first, while this process, which the others are copied from, is small */
+    bench_replay();
+    bench_cores("Sweep of stencil5", wm_sweep, "stencil5", "");
+    bench_cores("One launch of stencil5", wm_analyze, "stencil5", "set=ny=16384");
+    return EXIT_SUCCESS;
+}
