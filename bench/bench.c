@@ -11,8 +11,9 @@
 #include "tests/support/reference.h"
 #include "tests/support/runs.h"
 
-/* The best of a few is the least disturbed by whatever else the machine is doing. */
-enum { REPEATS = 2 };
+/* The two sides of a ratio take turns and their times are added up, so that a machine whose speed
+ * drifts treats both alike. */
+enum { REPLAY_ROUNDS = 2, CORE_ROUNDS = 8 };
 
 static _Noreturn void give_up(const wm_error *err)
 {
@@ -70,16 +71,15 @@ static void bench_replay(void)
     double all_millions = 0;
     wm_builtin builtin;
     for (size_t i = 0; wm_builtin_at(WM_BUILTIN_PATTERNS, i, &builtin); i++) {
-        double fast = 1e9;
-        double plain = 1e9;
-        uint64_t requests = 0;
-        for (uint32_t repeat = 0; repeat < REPEATS; repeat++) {
-            const double times[] = {time_run(wm_analyze, builtin.name, "", 1),
-                                    time_reference(builtin.name, &requests)};
-            fast = WM_MIN(fast, times[0]);
-            plain = WM_MIN(plain, times[1]);
+        double fast = 0;
+        double plain = 0;
+        double millions = 0;
+        for (uint32_t round = 0; round < REPLAY_ROUNDS; round++) {
+            uint64_t requests = 0;
+            fast += time_run(wm_analyze, builtin.name, "", 1);
+            plain += time_reference(builtin.name, &requests);
+            millions += (double)requests / 1e6;
         }
-        const double millions = (double)requests / 1e6;
         printf("%-20s %10.1f %10.2f %7.1fx\n", builtin.name, millions / fast, millions / plain,
                plain / fast);
         all_fast += fast;
@@ -97,13 +97,13 @@ static void bench_cores(const char *title, run_verb *verb, const char *workload,
         printf("%s: skipped, since there is only one core\n", title);
         return;
     }
-    double best[] = {1e9, 1e9};
-    for (uint32_t repeat = 0; repeat < 2 * REPEATS; repeat++) {
-        const double seconds = time_run(verb, workload, options, repeat % 2 + 1);
-        best[repeat % 2] = WM_MIN(best[repeat % 2], seconds);
+    double one = 0;
+    double two = 0;
+    for (uint32_t round = 0; round < CORE_ROUNDS; round++) {
+        one += time_run(verb, workload, options, 1) / CORE_ROUNDS;
+        two += time_run(verb, workload, options, 2) / CORE_ROUNDS;
     }
-    printf("%s: %.2f s on one core, %.2f s on two, %.2fx\n", title, best[0], best[1],
-           best[0] / best[1]);
+    printf("%s: %.2f s on one core, %.2f s on two, %.2fx\n", title, one, two, one / two);
 }
 
 /* In a process of its own, since a peak is never forgotten. */
@@ -147,7 +147,7 @@ int main(void)
 {
     bench_memory(); /* first, while this process, which the others are copied from, is small */
     bench_replay();
-    bench_cores("Sweep of stencil5", wm_sweep, "stencil5", "");
-    bench_cores("One launch of stencil5", wm_analyze, "stencil5", "set=ny=16384");
+    bench_cores("Sweep of stencil5", wm_sweep, "stencil5", "set=ny=512");
+    bench_cores("One launch of stencil5", wm_analyze, "stencil5", "set=ny=8192");
     return EXIT_SUCCESS;
 }

@@ -21,5 +21,7 @@ uint32_t wm_random_at(const wm_random *random, uint64_t seed, uint64_t index, ui
         state = state * leap.times + leap.plus;
     }
     const uint32_t number = (uint32_t)(state >> 33);
+    if ((modulus & (modulus - 1)) == 0)
+        return (uint32_t)(number & (modulus - 1));
     return modulus > number ? number : number % (uint32_t)modulus;
 }

@@ -235,9 +235,7 @@ wm_value wm_compute(wm_computer *computer, const wm_operation *operation, uint32
         return in[0];
     if (operation->op == WM_IR_SELECT && !in[2].spread)
         return in[(uint32_t)in[2].base == 0];
-    if (!in[0].spread && !in[1].spread && !in[2].spread)
-        return uniform(wm_evaluate(operation->op, operation->type, operation->from, in[0].base,
-                                   in[1].base, in[2].base));
+
     task t = {computer, *operation, warps, history};
     if (wm_value_is_private(in[0]) || wm_value_is_private(in[1]) || wm_value_is_private(in[2]))
         return lane_by_lane(&t, warps);

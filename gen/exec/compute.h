@@ -25,7 +25,8 @@ typedef struct {
 bool wm_computer_init(wm_computer *computer, uint32_t threads, wm_isa isa);
 void wm_computer_free(wm_computer *computer);
 
-/* The result is right in `warps` at least. It may be in the pool's scratch, or be an operand. */
+/* For operands of which at least one has a spread. The result is right in `warps` at least. It may
+ * be in the pool's scratch, or be an operand. */
 wm_value wm_compute(wm_computer *computer, const wm_operation *operation, uint32_t warps,
                     wm_memo_history *history);
 

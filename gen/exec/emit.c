@@ -83,7 +83,7 @@ bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_st
     wm_spread *spread = address.spread ? address.spread : executor->computer.pool.flat;
     const wm_warp_view *views = spread->views;
     const uint64_t base = address.base + step->offset;
-    const wm_event whole = {.site = step->detail, .run = run & WM_NO_RUN, .lanes = WM_WARP_LANES};
+    const uint32_t site = step->detail;
     wm_queue *queues = block->queues;
     uint32_t effort = 1;
     WM_FOR_EACH_BIT (warp, group->warps) {
@@ -91,7 +91,9 @@ bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_st
         wm_event *event = wm_queue_append(&executor->pages, &queues[warp]);
         if (!event)
             return false;
-        *event = whole;
+        event->site = site;
+        event->run = run & WM_NO_RUN;
+        event->lanes = WM_WARP_LANES;
         if (views && mask == UINT32_MAX && views[warp].shape) {
             event->address = base + views[warp].distance;
             event->shape = views[warp].shape;
@@ -117,9 +119,11 @@ bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, u
         wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);
         if (!event)
             return false;
-        *event = (wm_event){.site = arriving >> warp & 1 ? block->barrier_site : WM_NONE,
-                            .run = run & WM_NO_RUN,
-                            .lanes = count_lanes(group->lanes[warp])};
+        event->address = 0;
+        event->shape = NULL;
+        event->site = arriving >> warp & 1 ? block->barrier_site : WM_NONE;
+        event->run = run & WM_NO_RUN;
+        event->lanes = count_lanes(group->lanes[warp]);
     }
     executor->effort++;
     return true;

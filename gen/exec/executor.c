@@ -6,22 +6,35 @@
 
 enum { FIRST_TRIAL = 1 << 21 };
 
+/* Most blocks run to their end when first asked, so one set of registers serves them all. */
+static wm_slot *take_slots(wm_executor *executor)
+{
+    if (executor->spare_slots.count)
+        return executor->spare_slots.items[--executor->spare_slots.count];
+    if (!WM_RESERVE(executor->spare_slots, executor->slot_sets + 1))
+        return NULL;
+    executor->slot_sets++;
+    return wm_arena_alloc(&executor->arena, executor->kernel->plan.initial.count, sizeof(wm_slot));
+}
+
+static wm_running_block *take_block(wm_executor *executor)
+{
+    wm_running_block *block = executor->spare_blocks;
+    if (!block)
+        return wm_arena_alloc(&executor->arena, 1,
+                              sizeof *block + executor->computer.pool.warps * sizeof(wm_queue));
+    executor->spare_blocks = block->next_spare;
+    return block;
+}
+
 wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
 {
     const size_t registers = executor->kernel->plan.initial.count;
-    wm_running_block *block = executor->spare_blocks;
-    if (block) {
-        executor->spare_blocks = block->next_spare;
-    } else {
-        block = wm_arena_alloc(&executor->arena, 1, sizeof *block);
-        if (!block)
-            return NULL;
-        block->queues =
-            wm_arena_alloc(&executor->arena, executor->computer.pool.warps, sizeof(wm_queue));
-        block->slots = wm_arena_alloc(&executor->arena, registers, sizeof(wm_slot));
-        if (!block->queues || !block->slots)
-            return NULL;
-    }
+    wm_slot *slots = take_slots(executor);
+    wm_running_block *block = slots ? take_block(executor) : NULL;
+    if (!block)
+        return NULL;
+    block->slots = slots;
     block->number = number;
     block->instructions = 0;
     block->joined_run = WM_NO_RUN;
@@ -37,10 +50,14 @@ wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
 
 void wm_block_release_values(wm_executor *executor, wm_running_block *block)
 {
+    if (!block->slots)
+        return;
     for (size_t reg = 0; block->has_private && reg < executor->kernel->plan.initial.count; reg++)
         if (block->slots[reg].own)
             wm_spread_give_back(&executor->computer.pool, block->slots[reg].own);
     block->has_private = false;
+    executor->spare_slots.items[executor->spare_slots.count++] = block->slots;
+    block->slots = NULL;
     if (block->overlay.count)
         wm_overlay_clear(&block->overlay);
 }
@@ -83,6 +100,7 @@ static void close_executor(wm_reader *reader)
     wm_executor *executor = (wm_executor *)reader;
     for (wm_running_block *block = executor->spare_blocks; block; block = block->next_spare)
         free(block->groups.parked.items);
+    free(executor->spare_slots.items);
     wm_computer_free(&executor->computer);
     wm_arena_free(&executor->pages.arena);
     wm_shape_table_free(&executor->shapes);

@@ -31,9 +31,9 @@ typedef struct wm_running_block {
     uint32_t joined_run;   /* what the running group's run has grown into, or WM_NO_RUN */
     wm_groups groups;
     wm_overlay overlay; /* shared and local arrays */
-    wm_queue *queues;   /* by warp */
-    wm_slot *slots;     /* by register */
+    wm_slot *slots;     /* by register; NULL once it has ended */
     struct wm_running_block *next_spare;
+    wm_queue queues[]; /* by warp */
 } wm_running_block;
 
 /* The view of a warp that has only some of its lanes active. */
@@ -58,6 +58,8 @@ typedef struct {
     wm_shape_history *shape_histories; /* by site */
     wm_partial_view *partial_views;
     wm_running_block *spare_blocks;
+    WM_VECTOR(wm_slot *) spare_slots; /* has room for all of the sets */
+    size_t slot_sets;
     uint64_t instructions; /* over all blocks */
     uint64_t next_trial;   /* the count at which a block is next tried for endlessness */
     uint32_t effort;       /* how much has been queued since events were asked for */

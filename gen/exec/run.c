@@ -59,6 +59,14 @@ static inline bool assign(wm_executor *executor, wm_running_block *block, const 
 static inline bool compute(wm_executor *executor, wm_running_block *block, const wm_step *step)
 {
     const wm_slot *slots = block->slots;
+    if (!slots[step->in[0]].value.spread && !slots[step->in[1]].value.spread &&
+        !slots[step->in[2]].value.spread) {
+        const uint64_t bits =
+            wm_evaluate(step->op, step->type, step->from, slots[step->in[0]].value.base,
+                        slots[step->in[1]].value.base, slots[step->in[2]].value.base);
+        return assign(executor, block, step, (wm_value){bits, NULL});
+    }
+
     const wm_operation operation = {
         step->op,
         step->type,

@@ -35,9 +35,12 @@ static cell cell_at(const filling *f, uint64_t offset)
 
 static uint64_t read_bytes(const void *context, uint64_t offset, uint32_t bytes)
 {
+    const filling *f = context;
+    if (f->formula && bytes == 1U << f->bytes_shift && (offset & (bytes - 1)) == 0)
+        return wm_formula_value(f->formula, offset >> f->bytes_shift) & wm_low_bits(8 * bytes);
     uint64_t value = 0;
     for (uint32_t done = 0; done < bytes;) {
-        const cell found = cell_at(context, offset + done);
+        const cell found = cell_at(f, offset + done);
         const uint32_t skipped = (uint32_t)(offset + done - found.offset);
         const uint32_t taken = WM_MIN(found.bytes - skipped, bytes - done);
         value |= (found.bits >> 8 * skipped & wm_low_bits(8 * taken)) << 8 * done;

@@ -172,5 +172,13 @@ const wm_formula *wm_formula_new(wm_setup *s, const wm_node *node, wm_arena *are
 
 uint64_t wm_formula_value(const wm_formula *formula, uint64_t element)
 {
+    /* Plain `rand` is the usual formula, and walking the tree would double its cost. */
+    const wm_node *root = formula->root;
+    const bool keeps_bits = root->kind == WM_NODE_CONVERT && root->type->kind != WM_TYPE_BOOL &&
+                            !wm_type_is_float(root->type->held_as);
+    const wm_node *draw = keeps_bits ? root->in[0] : root;
+    if (draw->kind == WM_NODE_RANDOM)
+        return wm_extend(root->type->held_as, wm_random_at(formula->random, draw->in[1]->bits,
+                                                           element, draw->in[0]->bits));
     return evaluate(&(inputs){.random = formula->random, .element = element}, formula->root);
 }
