@@ -6,6 +6,8 @@
 
 enum { WM_COST_TABLE_BITS = 14 };
 
+_Static_assert(WM_SHAPE_TABLE_LIMIT < UINT16_MAX, "a key has 16 bits for the shape");
+
 typedef struct {
     uint64_t key; /* 0 while empty */
     wm_cost cost;
@@ -36,9 +38,11 @@ static inline uint32_t wm_cost_table_home(uint64_t key)
 static inline const wm_cost *wm_cost_table_find(wm_cost_table *table, const wm_site *site,
                                                 const wm_event *event)
 {
-    const uint32_t kind = (uint32_t)site->width << 24 | (uint32_t)site->flags << 16 |
-                          (uint32_t)site->op << 12 | (uint32_t)site->space << 8;
-    const uint64_t key = (uint64_t)event->shape->id << 32 | kind | event->address % WM_LINE_BYTES;
+    /* In the order of the site's fields, which makes it one load. */
+    const uint32_t kind = (uint32_t)site->space | (uint32_t)site->op << 8 |
+                          (uint32_t)site->width << 16 | (uint32_t)site->hint << 24;
+    const uint64_t key = (uint64_t)event->shape->id << 48 | (uint64_t)site->flags << 40 |
+                         event->address % WM_LINE_BYTES << 32 | kind;
     const wm_cost_entry *entry = &table->entries[wm_cost_table_home(key)];
     return entry->key == key ? &entry->cost : wm_cost_table_search(table, site, event, key);
 }

@@ -6,7 +6,7 @@
 enum { ALL_SECTORS = 0xf, DIRTY_SHIFT = 4 };
 
 /* The tags are larger than the host's own caches. */
-enum { PREFETCH_AHEAD = 16, USUAL_WAYS = 16 };
+enum { PREFETCH_AHEAD = 16, USUAL_WAYS = 8 };
 
 bool wm_l2_init(wm_l2 *l2, const wm_gpu *gpu)
 {
@@ -75,7 +75,8 @@ static WM_ALWAYS_INLINE void serve_all(const wm_l2 *l2, uint32_t ways, wm_l2_ser
         const wm_l2_request *soon = &requests[WM_MIN(i + PREFETCH_AHEAD, count - 1)];
         const uint32_t *set = wm_cache_set(&l2->cache, ways, soon->set);
         __builtin_prefetch(set);
-        __builtin_prefetch(set + ways);
+        if (ways > USUAL_WAYS)
+            __builtin_prefetch(set + ways);
         if (soon->words != 0 && soon->words != UINT32_MAX)
             __builtin_prefetch(&l2->written[(size_t)soon->set * ways]);
         serve(l2, ways, server, &requests[i]);

@@ -89,15 +89,17 @@ static bool same_operation(const wm_operation *a, const wm_operation *b)
 static wm_value remembered(const task *t)
 {
     const wm_operation *o = &t->operation;
-    uint64_t hash = o->op;
+    uint64_t hash = wm_hash_add(0, (uint64_t)o->op << 16 | (uint64_t)o->type << 8 | o->from);
     for (uint32_t i = 0; i < WM_ARRAY_LEN(o->in); i++)
         hash = wm_hash_add(hash, o->in[i].base ^ (uint64_t)(uintptr_t)o->in[i].spread << 16);
-    struct wm_memo *memo = &t->computer->memos[hash >> (64 - MEMO_BITS)];
+    /* Two places each, or two hot operations would now and then keep evicting each other. */
+    struct wm_memo *memo = &t->computer->memos[(hash >> (64 - MEMO_BITS)) & ~UINT64_C(1)];
     wm_memo_history *history = t->history;
-    if (same_operation(&memo->operation, o)) {
-        history->hits += history->hits < UINT32_MAX;
-        return memo->result;
-    }
+    for (uint32_t way = 0; way < 2; way++)
+        if (same_operation(&memo[way].operation, o)) {
+            history->hits += history->hits < UINT32_MAX;
+            return memo[way].result;
+        }
     if (++history->misses > (uint64_t)history->hits + FREE_MISSES && history->misses % RETRY_EVERY)
         return lane_by_lane(t, t->warps);
 
@@ -105,8 +107,10 @@ static wm_value remembered(const task *t)
     lane_by_lane(t, pool->all_warps);
     const bool wide = wm_opcode_compares(o->op) || o->op == WM_IR_SELECT;
     const wm_value result = wm_spread_intern_scratch(pool, wide ? 64 : wm_type_bits(o->type));
-    if (!wm_value_is_private(result))
-        *memo = (struct wm_memo){*o, result};
+    if (!wm_value_is_private(result)) {
+        memo[1] = memo[0];
+        memo[0] = (struct wm_memo){*o, result};
+    }
     return result;
 }
 

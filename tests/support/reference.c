@@ -4,7 +4,7 @@
 
 #include "traces/walk.h"
 
-enum { SECTOR = 32, LINE = 128, WORD = 4, BANKS = 32, L1_WAYS = 4, L2_WAYS = 16 };
+enum { SECTOR = 32, LINE = 128, WORD = 4, BANKS = 32, L1_WAYS = 4, L2_WAYS = 8 };
 
 static bool is_active(uint32_t mask, uint32_t lane)
 {
