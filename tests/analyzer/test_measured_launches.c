@@ -19,13 +19,14 @@ enum { EVERY_NTH_ROW = 1 };
 
 /* `params` name the last of the row's arguments. */
 static const struct {
-    const char *kernel, *pattern;
+    const char *group, *pattern;
     const char *params[2];
 } mirrors[] = {
     {"vecadd", "vecadd", {"n"}},
     {"matadd", "matadd", {"nx", "ny"}},
     {"transpose_naive", "transpose_naive", {"n"}},
-    {"transpose_tiled", "transpose", {"n", "pad"}},
+    {"transpose_tiled_pad0", "transpose", {"n", "pad"}},
+    {"transpose_tiled_pad1", "transpose", {"n", "pad"}},
     {"stencil5", "stencil5", {"nx", "ny"}},
     {"stencil7", "stencil7", {"n"}},
     {"matmul_naive", "matmul_naive", {"n", "depth"}},
@@ -41,13 +42,45 @@ static void write_options(const measurements *row, const char *const params[2], 
             wm_buffer_printf(options, " set=%s=%.*s", *params++, WM_SPAN_ARGS(arg));
 }
 
+/* Sums over the rows of one group, which differ only in block shape, or over all rows. */
 typedef struct {
-    double l1_points, time_percent;
     uint32_t rows;
+    double l1_points, l2_points, time_percent;
+    uint64_t least_estimate, least_measured;
+    double picked_ns; /* the measured times of the shapes that tie for the least estimate */
+    uint32_t picks;
 } errors;
 
-static void replay_row(const measurements *row, const char *pattern, const char *const params[2],
-                       errors *sum)
+static double hit_points(uint64_t hits, uint64_t lookups, const measurements *row,
+                         const char *hw_hits, const char *hw_lookups)
+{
+    /* The L2 counter can pass 100%. */
+    const double rate = fmin((double)measured(row, hw_hits) / (double)measured(row, hw_lookups), 1);
+    return 100 * fabs((double)hits / (double)lookups - rate);
+}
+
+static void add_errors(errors *sum, const wm_totals *got, const measurements *row)
+{
+    const uint64_t real_ns = measured(row, "hw_time_ns");
+    if (sum->rows++ == 0 || got->time_ns < sum->least_estimate) {
+        sum->least_estimate = got->time_ns;
+        sum->picked_ns = 0;
+        sum->picks = 0;
+    }
+    if (got->time_ns == sum->least_estimate) {
+        sum->picked_ns += (double)real_ns;
+        sum->picks++;
+    }
+    sum->least_measured = sum->rows == 1 ? real_ns : WM_MIN(sum->least_measured, real_ns);
+    sum->l1_points += hit_points(got->l1_load_hits, got->global_load_sectors, row, "hw_load_hits",
+                                 "hw_load_sectors");
+    sum->l2_points += hit_points(got->l2_read_hits, got->l2_read_sectors, row, "hw_l2_read_hits",
+                                 "hw_l2_read_sectors");
+    sum->time_percent += 100 * fabs((double)got->time_ns / (double)real_ns - 1);
+}
+
+static wm_totals replay_row(const measurements *row, const char *pattern,
+                            const char *const params[2])
 {
     wm_buffer options = {0};
     write_options(row, params, &options);
@@ -59,28 +92,49 @@ static void replay_row(const measurements *row, const char *pattern, const char 
     EXPECT_EQUAL(label, got.global_store_requests, measured(row, "hw_store_requests"));
     EXPECT_EQUAL(label, got.global_store_sectors, measured(row, "hw_store_sectors"));
     EXPECT_EQUAL(label, got.shared_wavefronts, measured(row, "hw_source_wavefronts"));
-    sum->l1_points += 100 * fabs((double)got.l1_load_hits - (double)measured(row, "hw_load_hits")) /
-                      (double)got.global_load_sectors;
-    sum->time_percent += 100 * fabs((double)got.time_ns / (double)measured(row, "hw_time_ns") - 1);
-    sum->rows++;
     wm_buffer_free(&options);
+    return got;
+}
+
+static void print_errors(const char *name, const errors *sum, double regret)
+{
+    printf("\n%-22s %8u %9.2f %9.1f %7.1f %9.1f", name, sum->rows, sum->l1_points / sum->rows,
+           sum->l2_points / sum->rows, sum->time_percent / sum->rows, regret);
 }
 
 static void test_builtins_match_their_kernels(void)
 {
-    errors sum = {0};
-    uint32_t matched = 0;
-    for (measurements row = measurements_open(HARDWARE_TABLE("launches.csv"));
-         measurements_next(&row);)
-        for (size_t i = 0; i < WM_ARRAY_LEN(mirrors); i++)
-            if (wm_span_is(measured_text(&row, "kernel"), mirrors[i].kernel) &&
-                matched++ % EVERY_NTH_ROW == 0)
-                replay_row(&row, mirrors[i].pattern, mirrors[i].params, &sum);
-    printf("%u launches; mean error of L1 hit rate %.2f points, of time %.1f%% ... ", sum.rows,
-           sum.l1_points / sum.rows, sum.time_percent / sum.rows);
-    EXPECT_EQUAL("rows", matched, 122);
-    CU_ASSERT(sum.l1_points / sum.rows <= 3);
-    CU_ASSERT(EVERY_NTH_ROW > 1 || sum.time_percent / sum.rows <= 17);
+    errors all = {0};
+    double regrets = 0;
+    printf("\n%-22s %8s %9s %9s %7s %9s", "group", "launches", "L1 points", "L2 points", "time %",
+           "regret %");
+    for (size_t i = 0; i < WM_ARRAY_LEN(mirrors); i++) {
+        errors group = {0};
+        uint32_t seen = 0;
+        for (measurements row = measurements_open(HARDWARE_TABLE("launches.csv"));
+             measurements_next(&row);) {
+            if (!wm_span_is(measured_text(&row, "group"), mirrors[i].group) ||
+                seen++ % EVERY_NTH_ROW)
+                continue;
+            const wm_totals got = replay_row(&row, mirrors[i].pattern, mirrors[i].params);
+            add_errors(&group, &got, &row);
+            add_errors(&all, &got, &row);
+        }
+        REQUIRE(group.picks, NULL);
+        const double regret =
+            100 * (group.picked_ns / group.picks / (double)group.least_measured - 1);
+        print_errors(mirrors[i].group, &group, regret);
+        regrets += regret;
+    }
+    const size_t groups = WM_ARRAY_LEN(mirrors);
+    print_errors("all", &all, regrets / (double)groups);
+    printf("\n");
+    CU_ASSERT(all.l1_points / all.rows <= 3);
+    if (EVERY_NTH_ROW == 1) {
+        EXPECT_EQUAL("rows", all.rows, 122);
+        CU_ASSERT(all.time_percent / all.rows <= 17);
+        CU_ASSERT(regrets / (double)groups <= 10);
+    }
 }
 
 static void test_occupancy_and_carveout_on_every_row(void)
