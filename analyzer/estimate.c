@@ -7,7 +7,7 @@ typedef struct {
     double ns;
 } bound;
 
-/* An SM's limit explains the replay's time if it alone would take this share of it. */
+/* One limit explains the replay's time if it alone would take this share of it. */
 static const double explaining_share = 0.65;
 
 static bound larger(bound a, bound b)
@@ -21,32 +21,30 @@ static double eighth_power(double x)
     return square * square * square * square;
 }
 
-/* The replay has already played block starts, issue slots, L1 wavefronts and latency against each
- * other, so its time is theirs together. What none of the first three explains is latency. */
-static bound sm_bound(const wm_gpu *gpu, const wm_replay_counts *counts)
+/* The replay has already played block starts, issue slots, L1 wavefronts, DRAM and latency against
+ * each other, so its time is theirs together. What none of the first four explains is latency. */
+static bound replay_bound(const wm_gpu *gpu, const wm_replay_counts *counts)
 {
     const double ns_per_cycle = 1000.0 / gpu->clock_mhz;
+    const double dram_bytes =
+        (double)(counts->dram_read_sectors + counts->dram_write_sectors) * WM_SECTOR_BYTES;
+    const bound dram = {"DRAM", dram_bytes / gpu->dram_gb_per_s};
     const bound starts = {"block launch", (double)counts->busiest_blocks * gpu->block_interval_ns};
     const bound issue = {"issue",
                          (double)counts->busiest_instructions / gpu->schedulers * ns_per_cycle};
     const bound pipe = {"L1/shared", (double)counts->busiest_passes * ns_per_cycle};
-    const bound limit = larger(larger(starts, issue), pipe);
+    const bound limit = larger(larger(starts, issue), larger(pipe, dram));
     const double ns = (double)counts->cycles * ns_per_cycle;
     return (bound){limit.ns >= explaining_share * ns ? limit.name : "latency", ns};
 }
 
 wm_estimate wm_estimate_time(const wm_gpu *gpu, const wm_replay_counts *counts)
 {
-    const double dram_bytes =
-        (double)(counts->dram_read_sectors + counts->dram_write_sectors) * WM_SECTOR_BYTES;
-    const bound sms = sm_bound(gpu, counts);
-    const bound dram = {"DRAM", dram_bytes / gpu->dram_gb_per_s};
+    const bound replay = replay_bound(gpu, counts);
     const bound l2 = {"L2", (double)counts->l2_reads / gpu->l2_reads_per_ns +
                                 (double)counts->l2_writes / gpu->l2_writes_per_ns};
     /* Square roots round the same way on every CPU; pow does not. */
-    const double busy =
-        sqrt(sqrt(sqrt(eighth_power(sms.ns) + eighth_power(dram.ns) + eighth_power(l2.ns))));
+    const double busy = sqrt(sqrt(sqrt(eighth_power(replay.ns) + eighth_power(l2.ns))));
     const bound launch = {"kernel launch", gpu->launch_ns};
-    return (wm_estimate){(uint64_t)(launch.ns + busy),
-                         larger(larger(larger(sms, dram), l2), launch).name};
+    return (wm_estimate){(uint64_t)(launch.ns + busy), larger(larger(replay, l2), launch).name};
 }

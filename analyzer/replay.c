@@ -110,7 +110,8 @@ static void run_l2(void *context, uint32_t member)
     for (uint32_t phase = 0; phase < WM_EPOCH_PHASES; phase++)
         for (uint32_t sender = 0; sender < r->worker_count; sender++) {
             wm_l2_queue *queue = &r->workers[sender]->context.crossbar.queues[phase][member];
-            wm_l2_serve(&r->l2, &r->workers[member]->server, queue->items, queue->count);
+            wm_l2_serve(&r->l2, &r->workers[member]->server, r->epoch_start, queue->items,
+                        queue->count);
         }
 }
 
@@ -252,6 +253,7 @@ static void add_up(const replay *r, wm_site_counts *sites, wm_replay_counts *cou
         const worker *w = r->workers[member];
         for (size_t site = 0; site < r->kernel->launch.sites.count; site++)
             wm_site_counts_add(&sites[site], &w->context.sites[site]);
+        counts->cycles = WM_MAX(counts->cycles, wm_l2_drained_at(&w->server));
         counts->l2_reads += w->l2_reads;
         counts->l2_writes += w->l2_writes;
         counts->dram_read_sectors += w->server.dram_read_sectors;

@@ -132,8 +132,8 @@ static void test_builtins_match_their_kernels(void)
     CU_ASSERT(all.l1_points / all.rows <= 3);
     if (EVERY_NTH_ROW == 1) {
         EXPECT_EQUAL("rows", all.rows, 122);
-        CU_ASSERT(all.time_percent / all.rows <= 17);
-        CU_ASSERT(regrets / (double)groups <= 10);
+        CU_ASSERT(all.time_percent / all.rows <= 15);
+        CU_ASSERT(regrets / (double)groups <= 5);
     }
 }
 
