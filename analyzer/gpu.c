@@ -231,6 +231,27 @@ static wm_status parse_over(const char *file, wm_span text, wm_gpu *gpu, wm_erro
     return check_whole(gpu, err) == WM_OK ? WM_OK : wm_error_prefix(err, "%s: ", file);
 }
 
+/* A copy of a preset that has been edited is no longer that card, and was not checked on it. */
+static wm_status drop_borrowed_name(wm_gpu *gpu, wm_error *err)
+{
+    if (!wm_embedded_find(wm_builtin_gpus, gpu->name))
+        return WM_OK;
+    wm_gpu original = {0};
+    WM_TRY(load_builtin(gpu->name, &original, err));
+    bool same = gpu->carveout_count == original.carveout_count &&
+                memcmp(gpu->carveouts_kib, original.carveouts_kib,
+                       gpu->carveout_count * sizeof(uint32_t)) == 0;
+#define AS_COMPARISON(key, least, most) same &= gpu->key == original.key;
+    WM_GPU_NUMBERS(AS_COMPARISON)
+    if (!same) {
+        snprintf(gpu->name, sizeof gpu->name, "%.50s-edited", original.name);
+        snprintf(gpu->description, sizeof gpu->description, "changed from the built-in %s",
+                 original.name);
+        gpu->measured = false;
+    }
+    return WM_OK;
+}
+
 wm_status wm_gpu_parse(const char *file, wm_span text, wm_gpu *gpu, wm_error *err)
 {
     *gpu = (wm_gpu){0};
@@ -240,7 +261,7 @@ wm_status wm_gpu_parse(const char *file, wm_span text, wm_gpu *gpu, wm_error *er
     const char *stem = slash ? slash + 1 : file;
     if (!gpu->name[0])
         snprintf(gpu->name, sizeof gpu->name, "%.*s", (int)strcspn(stem, "."), stem);
-    return WM_OK;
+    return drop_borrowed_name(gpu, err);
 }
 
 wm_status wm_gpu_load(const char *name, wm_gpu *gpu, wm_error *err)

@@ -1,9 +1,11 @@
 #include "analyzer/sweep.h"
 
+#include <inttypes.h>
 #include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/buffer.h"
 #include "base/team.h"
 
 typedef struct {
@@ -29,6 +31,20 @@ static wm_status list_as_skipped(const wm_sweep_plan *plan, const wm_config *con
     return kept ? WM_ERR_LAUNCH : wm_fail_memory(err);
 }
 
+static wm_status name_config(const wm_config *config, wm_error *err)
+{
+    wm_buffer name = {0};
+    if (wm_dim3_given(config->block))
+        wm_buffer_printf(&name, " --block %s", wm_dim3_format(config->block).text);
+    for (size_t i = 0; i < config->param_count; i++)
+        wm_buffer_printf(&name, " --set %s=%" PRId64, config->params[i].name,
+                         config->params[i].value);
+    if (name.length)
+        wm_error_prefix(err, "the sweep stopped at%.300s:\n", name.bytes);
+    wm_buffer_free(&name);
+    return err->status;
+}
+
 static wm_status run_config(sweep *s, size_t index, wm_error *err)
 {
     const wm_sweep_plan *plan = s->plan;
@@ -41,6 +57,8 @@ static wm_status run_config(sweep *s, size_t index, wm_error *err)
         status = wm_analyze_source(source, plan->gpu, s->jobs_each, part, err);
         source->close(source);
     }
+    if (status == WM_ERR_LIMIT)
+        return name_config(&plan->configs[index], err);
     return status == WM_ERR_LAUNCH
                ? list_as_skipped(plan, &plan->configs[index], part, err->message, err)
                : status;

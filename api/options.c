@@ -87,7 +87,8 @@ static wm_status parse_value(wm_span text, int64_t *value, wm_error *err)
 {
     text = wm_span_trim(text);
     if (!wm_parse_signed(text, value))
-        return wm_fail(err, WM_ERR_USAGE, "'%.*s' is not a whole number", WM_SPAN_ARGS(text));
+        return wm_fail(err, WM_ERR_USAGE, "'%.*s' is not a whole number of up to 64 bits",
+                       WM_SPAN_ARGS(text));
     return WM_OK;
 }
 

@@ -9,8 +9,6 @@
 #include "traces/select.h"
 #include "traces/trace.h"
 
-#define RESULT_KEY "\"format_version\""
-
 void wm_workload_free(wm_workload *workload)
 {
     if (!workload)
@@ -49,6 +47,17 @@ static wm_status fail_unknown(const char *name, wm_error *err)
         "'%.200s' is no file and no built-in pattern; `warpmem list patterns` shows those", name);
 }
 
+static bool is_saved_result(wm_span head)
+{
+    static const char json_key[] = "\"format_version\"";
+    static const char csv_header[] = "name,grid,block,";
+    head = wm_span_trim(head);
+    if (head.length && head.start[0] == '{')
+        return memmem(head.start, head.length, json_key, strlen(json_key)) != NULL;
+    return head.length >= strlen(csv_header) &&
+           memcmp(head.start, csv_header, strlen(csv_header)) == 0;
+}
+
 /* What is no known trace is taken to be a pattern, if it is text at all. */
 static wm_status open_file(wm_workload *workload, wm_error *err)
 {
@@ -69,11 +78,11 @@ static wm_status open_file(wm_workload *workload, wm_error *err)
             err, WM_ERR_INPUT,
             "%s is neither a pattern nor a trace in a known format (.wmt, CSV, Accel-Sim)",
             wm_input_name(input));
-    if (wm_span_trim(head).length && wm_span_trim(head).start[0] == '{' &&
-        memmem(head.start, head.length, RESULT_KEY, strlen(RESULT_KEY)))
-        return wm_fail(err, WM_ERR_INPUT,
-                       "%s is a saved result, not a workload; `warpmem report` renders it",
-                       wm_input_name(input));
+    if (is_saved_result(head))
+        return wm_fail(
+            err, WM_ERR_INPUT,
+            "%s is a saved result, not a workload; `warpmem report` renders those saved as JSON",
+            wm_input_name(input));
     wm_buffer text = {0};
     wm_status status = wm_input_read_text(input, WM_PATTERN_MAX_BYTES, &text, err);
     if (status == WM_OK)

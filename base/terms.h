@@ -22,10 +22,11 @@ enum { WM_WARP_LANES = 32, WM_BLOCK_WARPS = 32, WM_BLOCK_THREADS = 1024 };
     X(BARRIER, "barrier")
 
 /* What a figure rests on that the input did not settle. */
-#define WM_NOTE_KINDS(X)            \
-    X(ASSUMED, "assumed")           \
-    X(NOT_ANALYZED, "not_analyzed") \
-    X(INCOMPLETE, "incomplete") /* the launch leaves part of its work undone */
+#define WM_NOTE_KINDS(X)                                                        \
+    X(ASSUMED, "assumed")                                                       \
+    X(NOT_ANALYZED, "not_analyzed")                                             \
+    X(INCOMPLETE, "incomplete") /* the launch leaves part of its work undone */ \
+    X(WARNING, "warning")       /* the launch is probably not what was meant */
 
 #define WM_AS_SPACE(id, name) WM_SPACE_##id,
 #define WM_AS_OP(id, name) WM_OP_##id,

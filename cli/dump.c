@@ -2,6 +2,8 @@
 
 static wm_status dump(const wm_cli_arguments *arguments, wm_error *err)
 {
+    if (wm_cli_refuse_ending(arguments, ".wmt", "gen", err) != WM_OK)
+        return err->status;
     wm_workload *workload = wm_cli_open_workload(arguments, err);
     if (!workload)
         return err->status;

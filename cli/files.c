@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -93,4 +94,16 @@ wm_status wm_cli_deliver(wm_result *result, const wm_cli_arguments *arguments, w
     const wm_status status = wm_result_write(result, format, path, err);
     wm_result_free(result);
     return status;
+}
+
+wm_status wm_cli_refuse_ending(const wm_cli_arguments *arguments, const char *ending,
+                               const char *instead, wm_error *err)
+{
+    const char *path = arguments->values[OPTION_OUTPUT];
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    if (dot && strcasecmp(dot, ending) == 0)
+        return wm_cli_fail(err, WM_ERR_USAGE,
+                           "this command does not write %s files; 'warpmem %s' does", ending,
+                           instead);
+    return WM_OK;
 }

@@ -13,4 +13,9 @@ wm_workload *wm_cli_open_workload(const wm_cli_arguments *arguments, wm_error *e
 /* Writes the report and releases the result. A NULL result passes on the error in *err. */
 wm_status wm_cli_deliver(wm_result *result, const wm_cli_arguments *arguments, wm_error *err);
 
+/* Refuses an output whose name has `ending`, which promises something that the command does not
+ * write. `instead` is the command that does. */
+wm_status wm_cli_refuse_ending(const wm_cli_arguments *arguments, const char *ending,
+                               const char *instead, wm_error *err);
+
 #endif

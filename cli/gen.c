@@ -3,6 +3,8 @@
 
 static wm_status gen(const wm_cli_arguments *arguments, wm_error *err)
 {
+    if (wm_cli_refuse_ending(arguments, ".csv", "dump", err) != WM_OK)
+        return err->status;
     wm_workload *workload = wm_cli_open_workload(arguments, err);
     if (!workload)
         return err->status;

@@ -22,6 +22,13 @@ static entry measure(const wm_kernel_result *kernel)
             *(site->op == WM_OP_LOAD ? &e.loaded : &e.stored) +=
                 (double)site->counts.active_lanes * site->width;
     }
+    /* Along an axis that the domain lacks, a block only repeats itself. */
+    const wm_dim3 block = kernel->config.block;
+    const double repeats =
+        (double)(kernel->domain.y == 1 ? block.y : 1) * (kernel->domain.z == 1 ? block.z : 1);
+    e.loaded /= repeats;
+    e.stored /= repeats;
+    e.threads /= repeats;
     return e;
 }
 
@@ -87,28 +94,32 @@ static bool loads_and_stores_less(const entry *mine, const entry *full, double s
 }
 
 /* Shapes that do the same job differ in traffic too: a larger tile loads less, and a reduction in
- * larger blocks stores less. Work left undone shows in both. With as many threads as its peer, a
- * shape is blamed only for a large shortfall in what the threads each store. */
+ * larger blocks stores less. So a shape with too few threads is blamed if it falls short in both,
+ * or clearly so in all or in the output of its threads. One with enough has to be clearly short in
+ * both. */
 static bool does_less(const entry *mine, const entry *full)
 {
     static const double slightly = 0.98;
     static const double clearly = 0.75;
+    const bool threads_store = full->stored >= full->threads;
     if (full->loaded + full->stored == 0)
         return false;
     if (mine->threads < full->threads && !covers_domain(&mine->kernel))
         return loads_and_stores_less(mine, full, slightly) ||
-               mine->loaded + mine->stored < clearly * (full->loaded + full->stored);
-    return full->stored >= full->threads && loads_and_stores_less(mine, full, clearly);
+               mine->loaded + mine->stored < clearly * (full->loaded + full->stored) ||
+               (threads_store && mine->stored < clearly * full->stored);
+    return threads_store && loads_and_stores_less(mine, full, clearly);
 }
 
 static bool flag(wm_arena *arena, entry *mine, const entry *full)
 {
     wm_kernel_result *kernel = &mine->kernel;
-    const double share = (mine->loaded + mine->stored) / (full->loaded + full->stored);
+    const bool by_stores = mine->stored < full->stored;
+    const double share = by_stores ? mine->stored / full->stored : mine->loaded / full->loaded;
     wm_note *notes = wm_arena_alloc(arena, kernel->note_count + 1, sizeof *notes);
-    const char *text =
-        wm_arena_printf(arena, "it loads and stores only %u%% of the bytes that block %s does",
-                        (uint32_t)(100 * share), wm_dim3_format(full->kernel.config.block).text);
+    const char *text = wm_arena_printf(arena, "only %u%% as many bytes are %s as with block %s",
+                                       (uint32_t)(100 * share), by_stores ? "stored" : "loaded",
+                                       wm_dim3_format(full->kernel.config.block).text);
     if (!notes || !text)
         return false;
     for (size_t i = 0; i < kernel->note_count; i++)

@@ -5,6 +5,9 @@
 #include "gen/exec/joins.h"
 #include "gen/ir/waits.h"
 
+/* Reading or writing contents is slow, so it counts for more against an endless loop's budget. */
+enum { CONTENTS_WEIGHT = 32 };
+
 /* How deep in its run's chain of dependences a register was made. */
 typedef struct {
     uint32_t run, depth;
@@ -59,7 +62,9 @@ static void count_instr(planner *p, uint32_t at)
             depth = WM_MAX(depth, p->depths[instr->in[i]].depth);
     depth += instr->cost;
     p->depths[instr->to] = (depth_mark){run, depth};
-    p->weight += WM_MAX(instr->cost, (uint32_t)p->plan->slice.needed[at]);
+    const bool goes_by_thread = instr->op >= WM_IR_READ && instr->op <= WM_IR_UPDATE;
+    const uint32_t effort = goes_by_thread ? CONTENTS_WEIGHT : 1;
+    p->weight += WM_MAX(instr->cost, p->plan->slice.needed[at] ? effort : 0);
     if (instr->cost == 0)
         return;
 
@@ -159,6 +164,29 @@ static wm_status note_written_arrays(wm_program *program, wm_plan *plan, wm_erro
     return WM_OK;
 }
 
+static bool reads_register(const wm_program *program, wm_reg reg)
+{
+    for (const wm_instr *instr = program->instrs.items;
+         instr < program->instrs.items + program->instrs.count; instr++)
+        if (instr->in[0] == reg || instr->in[1] == reg || instr->in[2] == reg)
+            return true;
+    return false;
+}
+
+/* A block with more dimensions than the kernel does the same work over and over, and hits in L1. */
+static wm_status note_unused_axes(wm_program *program, wm_error *err)
+{
+    const uint32_t sides[] = {program->launch.block.y, program->launch.block.z};
+    for (uint32_t i = 0; i < WM_ARRAY_LEN(sides); i++)
+        if (sides[i] > 1 && program->launch.sites.count &&
+            !reads_register(program, WM_REG_THREAD_Y + i))
+            WM_TRY(wm_launch_note(&program->launch, WM_NOTE_WARNING, err,
+                                  "the kernel never reads threadIdx.%c, so threads that differ "
+                                  "only in it repeat each other's work",
+                                  "yz"[i]));
+    return WM_OK;
+}
+
 wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
 {
     *plan = (wm_plan){0};
@@ -169,6 +197,7 @@ wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
     if (!wm_liveness_find(program, &p.flow, &plan->slice, &plan->arena, &plan->liveness) ||
         !lay_out_steps(&p) || !wm_plan_join_runs(plan, &program->launch))
         return wm_fail_memory(err);
+    WM_TRY(note_unused_axes(program, err));
     return note_written_arrays(program, plan, err);
 }
 

@@ -1,5 +1,6 @@
 /* The first sentences of a report: the best shape, and the worst line. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "reports/sections/sections.h"
 
@@ -49,11 +50,53 @@ static const char *best_sentences(wm_report *report)
         how_much_slower(doc, slowest->totals.time_ns, best));
 }
 
+/* A sweep over sizes, or merged sweeps of different kernels, still ranks by time alone. */
+static bool ranks_different_jobs(const wm_kernel_list *ranked)
+{
+    for (size_t i = 1; i < ranked->count; i++)
+        if (!wm_dim3_equal(ranked->items[i]->domain, ranked->items[0]->domain) ||
+            strcmp(ranked->items[i]->config.name, ranked->items[0]->config.name) != 0)
+            return true;
+    return false;
+}
+
+static uint64_t excess_of(const wm_kernel_result *kernel)
+{
+    uint64_t excess = 0;
+    for (size_t i = 0; i < kernel->site_count; i++)
+        excess += kernel->sites[i].counts.transactions - kernel->sites[i].counts.ideal_transactions;
+    return excess;
+}
+
+/* Another bottleneck can hide waste, and the estimate is not good to 1%. */
+static const wm_kernel_result *cleaner_runner_up(const wm_kernel_list *ranked)
+{
+    const wm_kernel_result *cleanest = NULL;
+    uint64_t least = ranked->count ? wm_divide_up(excess_of(ranked->items[0]), 2) : 0;
+    for (size_t i = 1; i < ranked->count; i++) {
+        const uint64_t excess = excess_of(ranked->items[i]);
+        if (wm_ratio(ranked->items[i]->totals.time_ns, ranked->items[0]->totals.time_ns) <= 1.01 &&
+            excess < least) {
+            cleanest = ranked->items[i];
+            least = excess;
+        }
+    }
+    return cleanest;
+}
+
 static void add_best(wm_report *report)
 {
     wm_document *doc = report->doc;
     const char *text = best_sentences(report);
     const char *noun = wm_entry_noun(report);
+    const wm_kernel_result *cleaner = cleaner_runner_up(&report->ranked);
+    if (ranks_different_jobs(&report->ranked))
+        text = wm_doc_printf(doc, "%s They differ in kernel or size, so not all do the same job.",
+                             text);
+    else if (cleaner)
+        text = wm_doc_printf(
+            doc, "%s Within 1%% of the best time, %s wastes less than half as many transactions.",
+            text, wm_kernel_label(report, cleaner));
     if (report->incomplete.count)
         text = wm_doc_printf(doc, "%s %s left work undone.", text,
                              wm_doc_counted(doc, report->incomplete.count, noun));
@@ -115,13 +158,13 @@ static void add_waste(wm_report *report, const finding_scope *scope, const wm_gr
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", wm_doc_take(doc, &text));
 }
 
-static bool all_was_analyzed(const finding_scope *scope)
+static bool has_note(const finding_scope *scope, wm_note_kind kind)
 {
     for (size_t k = 0; k < scope->count; k++)
         for (size_t i = 0; i < scope->kernels[k].note_count; i++)
-            if (scope->kernels[k].notes[i].kind == WM_NOTE_NOT_ANALYZED)
-                return false;
-    return true;
+            if (scope->kernels[k].notes[i].kind == kind)
+                return true;
+    return false;
 }
 
 /* Starts a sentence with the scope's opening, or else with a capital. */
@@ -139,7 +182,8 @@ static void add_worst_line(wm_report *report, const finding_scope *scope)
     doc->failed |=
         !wm_group_sites(&report->result->gpu, scope->kernels, scope->count, WM_BY_LINE, &lines);
     wm_sort_worst_first(&lines);
-    const char *caveat = all_was_analyzed(scope) ? "" : " Some were not analyzed; see the notes.";
+    const char *caveat =
+        has_note(scope, WM_NOTE_NOT_ANALYZED) ? " Some were not analyzed; see the notes." : "";
     if (!lines.count) {
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s " WM_STRONG("no memory accesses") " to report.%s",
                    opened(doc, scope, "there are"), caveat);
@@ -161,6 +205,11 @@ static void add_worst_line(wm_report *report, const finding_scope *scope)
         add_waste(report, scope, &lines);
     }
     free(lines.items);
+    if (has_note(scope, WM_NOTE_WARNING))
+        wm_doc_add(
+            doc, WM_BLOCK_PARAGRAPH,
+            WM_STRONG(
+                "This may not be the launch that you meant") "; see the warning in the notes.");
 }
 
 static void add_time(wm_report *report)

@@ -51,6 +51,7 @@ void wm_add_notes(wm_report *report)
         wm_note_kind kind;
         const char *label;
     } kinds[] = {{WM_NOTE_INCOMPLETE, "Incomplete"},
+                 {WM_NOTE_WARNING, "Warning"},
                  {WM_NOTE_NOT_ANALYZED, "Not analyzed"},
                  {WM_NOTE_ASSUMED, "Assumed"}};
     /* A sweep and a single launch have already said why they are incomplete. */

@@ -29,6 +29,18 @@ static void test_a_file_as_people_type_it(void)
     }
 }
 
+static void test_an_edited_copy_is_not_the_measured_card(void)
+{
+    wm_gpu gpu;
+    wm_error err;
+    REQUIRE(load("name = h100\nmeasured = yes\nsms = 132\n", &gpu, &err) == WM_OK, &err);
+    EXPECT_TEXT("unchanged", gpu.name, "h100");
+    EXPECT_EQUAL("unchanged", gpu.measured, true);
+    REQUIRE(load("name = h100\nmeasured = yes\nsms = 16\n", &gpu, &err) == WM_OK, &err);
+    EXPECT_TEXT("edited", gpu.name, "h100-edited");
+    EXPECT_EQUAL("edited", gpu.measured, false);
+}
+
 static void test_mistakes_are_named(void)
 {
     static const char *const cases[][2] = {
@@ -81,5 +93,5 @@ static void test_what_limits_occupancy(void)
     }
 }
 
-TEST_MAIN(TEST(test_a_file_as_people_type_it), TEST(test_mistakes_are_named),
-          TEST(test_what_limits_occupancy))
+TEST_MAIN(TEST(test_a_file_as_people_type_it), TEST(test_an_edited_copy_is_not_the_measured_card),
+          TEST(test_mistakes_are_named), TEST(test_what_limits_occupancy))

@@ -28,12 +28,14 @@ static void test_mistakes_are_named(void)
         {"missing.wm", "", "missing.wm: cannot open"},
         {"empty", "", "empty is empty"},
         {"binary", "", "neither a pattern nor a trace"},
+        {"saved.csv", "", "saved.csv is a saved result"},
         {"saved.json", "", "saved.json is a saved result"},
         {"trace.csv", "block=32", "--block: trace.csv is a trace"},
         {"trace.csv", "kernel=ns",
          "has no kernel 'ns'. Its kernels are:\n  _Z6vecaddPf\n  _ZN2ns5"},
     };
     write_text("empty", "");
+    write_text("saved.csv", "name,grid,block,n\n");
     write_text("saved.json", "{\"format_version\": 1}");
     write_bytes("binary",
                 "\x7f"

@@ -1,4 +1,5 @@
 #include "tests/support/harness.h"
+#include "tests/support/results.h"
 #include "tests/support/runs.h"
 
 static void expect_block(const char *label, const wm_result *result, size_t rank, const char *block)
@@ -75,6 +76,12 @@ static void test_work_left_undone_is_flagged(void)
                  count_incomplete("vecadd", "set=n=65536 grid=256 blocks=64,128,256"), 2);
     EXPECT_EQUAL("short of its peers",
                  count_incomplete(COPY "b[i] = a[i];", "grid=256 blocks=64,128,256"), 2);
+    EXPECT_EQUAL("every shape loads the tile, but each thread stores its part",
+                 count_incomplete("grid 8; global float a[8][4096], c[8][256]; for (int i = "
+                                  "threadIdx.x; i < 4096; i += blockDim.x) load a[blockIdx.x][i];"
+                                  "store c[blockIdx.x][threadIdx.x];",
+                                  "blocks=64,128,256"),
+                 2);
     EXPECT_EQUAL(
         "a tile wider than the block",
         count_incomplete(
@@ -95,6 +102,45 @@ static void test_less_traffic_for_the_same_job_is_not(void)
     EXPECT_EQUAL("larger tiles",
                  count_incomplete("matmul_tiled", "set=n=128 blocks=8x8,16x16,32x32"), 0);
     EXPECT_EQUAL("another size", count_incomplete("vecadd", "block=64 vary=n=64,4096"), 0);
+}
+
+static void expect_report(run_verb *verb, const char *workload, const char *options,
+                          const char *words)
+{
+    wm_error err;
+    wm_result *result = try_run(verb, workload, options, &err);
+    REQUIRE(result, &err);
+    EXPECT_CONTAINS(options, squeezed(result, "text"), words);
+    wm_result_free(result);
+}
+
+static void test_a_shape_that_repeats_work_sets_no_standard(void)
+{
+    EXPECT_EQUAL("incomplete", count_incomplete("vecadd", "set=n=100000 blocks=256,32x8,8x8x4"), 0);
+    expect_report(wm_sweep, "vecadd", "set=n=100000 blocks=256,32x8,8x8x4",
+                  "The best shape is block 256");
+    expect_report(wm_analyze, "vecadd", "set=n=4096 block=32x8",
+                  "may not be the launch that you meant");
+    expect_report(wm_analyze, "vecadd", "set=n=4096 block=32x8",
+                  "Warning: the kernel never reads threadIdx.y");
+}
+
+static void test_the_finding_says_what_time_alone_hides(void)
+{
+    expect_report(wm_sweep, "vecadd", "block=64 vary=n=64,4096", "not all do the same job");
+    expect_report(wm_sweep,
+                  "param swizzle = 0; grid 20000; shared float t[32][32]; int l = threadIdx.x;"
+                  "load t[l][swizzle ? l * l / (l + !l) : 0];",
+                  "vary=swizzle=0,1", "block 32 (swizzle=1) wastes less than half");
+}
+
+static void test_an_endless_configuration_is_named(void)
+{
+    EXPECT_CONTAINS("message",
+                    failure_of(wm_sweep, "param step = 1; for (int k = 0; k < 4; k += step) {}",
+                               "blocks=64 vary=step=0..2 max-instructions=1000")
+                        .message,
+                    "the sweep stopped at --block 64 --set step=0:\ninline:1: the loop");
 }
 
 static bool stop_after_two(void *context, uint64_t done, uint64_t total)
@@ -123,4 +169,7 @@ static void test_progress_counts_up_and_can_cancel(void)
 TEST_MAIN(TEST(test_fastest_comes_first), TEST(test_how_many_configurations),
           TEST(test_shapes_that_cannot_launch_do_not_stop_the_rest),
           TEST(test_work_left_undone_is_flagged), TEST(test_less_traffic_for_the_same_job_is_not),
+          TEST(test_a_shape_that_repeats_work_sets_no_standard),
+          TEST(test_the_finding_says_what_time_alone_hides),
+          TEST(test_an_endless_configuration_is_named),
           TEST(test_progress_counts_up_and_can_cancel))

@@ -54,6 +54,8 @@ static void mistakes_are_named(void)
         {"sweep --blocks 32", "no workload"},
         {"gen -o x.wmt", "no workload"},
         {"dump", "no workload"},
+        {"gen vecadd -o x.CSV", "does not write .csv files; 'warpmem dump' does"},
+        {"dump vecadd -o x.wmt", "does not write .wmt files; 'warpmem gen' does"},
         {"report", "no result"},
         {"analyze vecadd matadd", "unexpected argument 'matadd'"},
         {"analyze vecadd -e 'int x;'", "both -e and 'vecadd'"},
