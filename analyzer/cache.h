@@ -81,16 +81,15 @@ static inline uint32_t wm_way_bits(wm_way_vector holds)
 static WM_ALWAYS_INLINE uint32_t wm_find_way(const uint32_t *words, uint32_t ways, int32_t mask,
                                              uint32_t value)
 {
-    for (uint32_t first = 0; first < ways; first += 32) {
+    for (uint32_t first = 0;; first += 32) {
         const uint32_t end = WM_MIN(first + 32, ways);
-        uint32_t equal = 0;
+        uint64_t equal = 0;
         for (uint32_t way = first; way < end; way += WM_WAYS_AT_ONCE)
-            equal |= wm_way_bits((wm_load_ways(words + way) & mask) == (int32_t)value)
+            equal |= (uint64_t)wm_way_bits((wm_load_ways(words + way) & mask) == (int32_t)value)
                      << (way - first);
-        if (equal)
-            return first + wm_lowest_bit(equal);
+        if (end == ways || equal)
+            return first + wm_lowest_bit(equal | UINT64_C(1) << 32);
     }
-    return ways;
 }
 
 typedef struct {
@@ -104,12 +103,11 @@ typedef struct {
 static WM_ALWAYS_INLINE wm_claim wm_cache_claim(uint32_t *set, uint32_t ways, uint32_t tag)
 {
     uint32_t *states = set + wm_padded_ways(ways);
-    uint32_t way = wm_find_way(set, ways, -1, tag);
-    const bool fresh = way >= ways;
-    if (fresh) {
-        way = wm_find_way(states, ways, ~WM_STATE_MASK, 0);
-        set[way] = tag;
-    }
+    const uint32_t found = wm_find_way(set, ways, -1, tag);
+    const uint32_t oldest = wm_find_way(states, ways, ~WM_STATE_MASK, 0);
+    const bool fresh = found >= ways;
+    const uint32_t way = fresh ? oldest : found;
+    set[way] = tag;
     const uint32_t state = states[way];
     for (uint32_t first = 0; first < ways; first += WM_WAYS_AT_ONCE) {
         wm_way_vector others = wm_load_ways(states + first);

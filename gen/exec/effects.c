@@ -17,6 +17,22 @@ static uint64_t updated(const wm_step *step, uint64_t old, uint64_t value, uint6
     return wm_evaluate(opcodes[step->from], step->type, step->type, old, value, 0);
 }
 
+/* Index arrays are nearly always of this kind, and need none of the overlay's work. */
+static void read_unwritten(const wm_contents *contents, uint64_t array_bytes, const wm_step *step,
+                           const wm_thread_group *group, wm_lane_input address, uint64_t *results)
+{
+    const wm_contents own = *contents;
+    const uint32_t bytes = wm_type_bits(step->type) / 8;
+    const uint64_t end = array_bytes < bytes ? 0 : array_bytes - bytes + 1;
+    const uint64_t base = address.base + step->offset;
+    WM_FOR_EACH_BIT (warp, group->warps)
+        WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
+            const uint32_t t = warp * WM_WARP_LANES + lane;
+            const uint64_t offset = base + address.lanes[t];
+            results[t] = offset < end ? own.read(own.context, offset, bytes) : 0;
+        }
+}
+
 wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, const wm_step *step,
                             wm_error *err)
 {
@@ -24,14 +40,19 @@ wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, cons
     const wm_array *array = &kernel->kernel.launch.arrays.items[step->detail];
     wm_overlay *overlay =
         array->space == WM_SPACE_GLOBAL ? &executor->global_overlay : &block->overlay;
-    if (!kernel->plan.slice.array_written[step->detail])
-        overlay = NULL;
+
     wm_element element = {.array = step->detail,
                           .contents = &kernel->program.contents.items[step->detail],
                           .array_bytes = array->bytes,
                           .bytes = wm_type_bits(step->type) / 8};
     const wm_thread_group *group = &block->groups.running;
     uint64_t *results = executor->computer.pool.scratch->lanes;
+    if (!kernel->plan.slice.array_written[step->detail]) {
+        read_unwritten(element.contents, array->bytes, step, group,
+                       wm_value_lanes(&executor->computer.pool, block->slots[step->in[0]].value),
+                       results);
+        return WM_OK;
+    }
     WM_FOR_EACH_BIT (warp, group->warps)
         WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
             const uint32_t t = warp * WM_WARP_LANES + lane;

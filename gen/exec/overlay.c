@@ -84,8 +84,7 @@ uint64_t wm_overlay_read(wm_overlay *overlay, const wm_element *element)
 {
     if (!inside(element))
         return 0;
-    if (!overlay)
-        return original(element, element->offset, element->bytes);
+
     uint64_t value = 0;
     for (uint32_t i = 0; i < element->bytes; i++) {
         const uint64_t offset = element->offset + i;

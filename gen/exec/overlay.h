@@ -22,8 +22,7 @@ typedef struct {
 
 /* Outside its array, an element reads as zero and ignores writes; front ends check for that before.
  */
-uint64_t wm_overlay_read(wm_overlay *overlay,
-                         const wm_element *element); /* NULL for an unwritten array */
+uint64_t wm_overlay_read(wm_overlay *overlay, const wm_element *element);
 wm_status wm_overlay_write(wm_overlay *overlay, const wm_element *element, uint64_t value,
                            wm_error *err);
 void wm_overlay_clear(wm_overlay *overlay);
