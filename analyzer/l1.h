@@ -8,8 +8,8 @@
 #include "result/counters.h"
 
 /* Each load gets a ticket, which says when its data is there. One older than the latest
- * WM_L1_TICKETS is taken to be done; the pipe lets far fewer than that through in an epoch. */
-enum { WM_L1_TICKETS = 512 };
+ * WM_L1_TICKETS is taken to be done; the pipe lets fewer than that through in an epoch. */
+enum { WM_L1_TICKETS = 1024 };
 #define WM_TICKET_OPEN (UINT64_C(1) << 63) /* L2 has yet to answer */
 
 typedef struct {

@@ -4,7 +4,9 @@ enum {
     WHEEL_CYCLES = WM_EPOCH_CYCLES / WM_WHEEL_SLOTS,
     /* A warp may get this far ahead of the SM's clock before it has to queue again. */
     TURN_CYCLES = 64,
-    /* A warp goes on after a request unless the pipe is backed up by more than this. */
+    /* A warp queues a few requests back to back, which keeps a stencil's neighbouring loads
+     * together. Then it waits until the pipe is backed up by no more than this. */
+    BURST_REQUESTS = 8,
     PIPE_QUEUE_CYCLES = 32,
     PREFETCHED_EVENTS = 6,
     /* As a rule, lower addresses are offsets into shared memory, with no line to prefetch. */
@@ -93,7 +95,7 @@ static uint64_t first_line_of(const wm_sm *sm, uint32_t slot, const wm_site *sit
 }
 
 /* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
- * warp that is ahead leaves no gaps for the others to queue behind. Returns the warp's new time. */
+ * warp that is ahead leaves no gaps for the others to queue behind. Returns when it is served. */
 static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t slot,
                                      const wm_event *event, uint64_t now, uint64_t time)
 {
@@ -128,7 +130,7 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
                 warp->tickets[warp->loads++ % WM_LOADS_IN_FLIGHT] = (uint16_t)ticket;
         }
     }
-    return served - WM_MIN(served - time, PIPE_QUEUE_CYCLES);
+    return served;
 }
 
 /* Returns whether the warp has to wait. */
@@ -155,6 +157,11 @@ static wm_status refill(const wm_sm *sm, wm_sm_context *context, wm_warp *warp)
     return WM_OK;
 }
 
+static inline uint64_t after_burst(uint64_t time, uint64_t served)
+{
+    return served > time + PIPE_QUEUE_CYCLES ? served - PIPE_QUEUE_CYCLES : time;
+}
+
 /* A warp ends once its loads are done. */
 static void finish_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t now,
                         uint64_t time)
@@ -173,6 +180,8 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
     const wm_run_timing *runs = context->runs;
     uint64_t *issue_free = &sm->issue_free[warp->scheduler];
     uint64_t time = WM_MAX(sm->ready[slot], now);
+    uint64_t served = 0;
+    uint32_t burst = 0;
     *issue_free = WM_MAX(*issue_free, now);
     for (;;) {
         const wm_event *event = warp->next;
@@ -188,19 +197,23 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
         if (run->wait_shared)
             time = WM_MAX(time, warp->shared_ready);
         if (time >= now + TURN_CYCLES) {
-            sleep_until(sm, context, slot, time);
+            sleep_until(sm, context, slot, after_burst(time, served));
             return WM_OK;
         }
         warp->next = event + 1;
         *issue_free += run->instructions;
         time = WM_MAX(time + run->cycles, *issue_free);
         sm->instructions += run->instructions;
-        if (event->shape)
-            time = issue_request(sm, context, slot, event, now, time);
-        else if (event->site != WM_NONE && arrive(sm, context, slot, event->site, time))
+        if (event->shape) {
+            served = issue_request(sm, context, slot, event, now, time);
+            if (++burst % BURST_REQUESTS == 0)
+                time = after_burst(time, served);
+        } else if (event->site != WM_NONE &&
+                   arrive(sm, context, slot, event->site, after_burst(time, served))) {
             return WM_OK;
+        }
     }
-    finish_turn(sm, context, slot, now, time);
+    finish_turn(sm, context, slot, now, after_burst(time, served));
     return WM_OK;
 }
 

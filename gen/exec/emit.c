@@ -56,7 +56,7 @@ static bool shape_from_lanes(wm_executor *executor, wm_queue *queue, wm_lane_inp
 static uint32_t find_shape(wm_executor *executor, wm_queue *queue, wm_spread *spread, uint64_t base,
                            uint32_t warp, uint32_t mask, wm_event *event)
 {
-    wm_warp_view *view = spread->interned ? wm_view_of(executor, spread, warp, mask) : NULL;
+    wm_warp_view *view = spread->views ? wm_view_of(executor, spread, warp, mask) : NULL;
     event->lanes = count_lanes(mask);
     if (view && view->shape) {
         event->address = base + view->distance;
