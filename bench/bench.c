@@ -13,7 +13,7 @@
 
 /* The two sides of a ratio take turns and their times are added up, so that a machine whose speed
  * drifts treats both alike. */
-enum { REPLAY_ROUNDS = 2, CORE_ROUNDS = 8 };
+enum { REPLAY_ROUNDS = 2, CORE_ROUNDS = 4 };
 
 static _Noreturn void give_up(const wm_error *err)
 {
@@ -90,20 +90,38 @@ static void bench_replay(void)
            all_millions / all_plain, all_plain / all_fast);
 }
 
-static void bench_cores(const char *title, run_verb *verb, const char *workload,
-                        const char *options)
+typedef struct {
+    const char *title;
+    run_verb *verb;
+    const char *workload, *options;
+} job;
+
+static void run_alone(void *context, uint32_t member)
 {
-    if (wm_core_count() < 2) {
-        printf("%s: skipped, since there is only one core\n", title);
-        return;
-    }
+    (void)member;
+    const job *work = context;
+    time_run(work->verb, work->workload, work->options, 1);
+}
+
+/* Two copies of the job that share nothing show what the machine's second core is worth. */
+static void bench_cores(job work)
+{
+    wm_team *pair = wm_team_new(2);
+    if (!pair || wm_core_count() < 2)
+        give_up(&(wm_error){.message = "the last figures need two cores"});
     double one = 0;
     double two = 0;
+    double copies = 0;
     for (uint32_t round = 0; round < CORE_ROUNDS; round++) {
-        one += time_run(verb, workload, options, 1) / CORE_ROUNDS;
-        two += time_run(verb, workload, options, 2) / CORE_ROUNDS;
+        one += time_run(work.verb, work.workload, work.options, 1);
+        two += time_run(work.verb, work.workload, work.options, 2);
+        const double start = now();
+        wm_team_run(pair, run_alone, &work);
+        copies += now() - start;
     }
-    printf("%s: %.2f s on one core, %.2f s on two, %.2fx\n", title, one, two, one / two);
+    wm_team_free(pair);
+    printf("%-20s %10.2f %10.2f %7.2fx %10.2fx\n", work.title, one / CORE_ROUNDS, two / CORE_ROUNDS,
+           one / two, 2 * one / copies);
 }
 
 /* In a process of its own, since a peak is never forgotten. */
@@ -147,7 +165,9 @@ int main(void)
 {
     bench_memory(); /* first, while this process, which the others are copied from, is small */
     bench_replay();
-    bench_cores("Sweep of stencil5", wm_sweep, "stencil5", "set=ny=512");
-    bench_cores("One launch of stencil5", wm_analyze, "stencil5", "set=ny=8192");
+    printf("Two cores against one, in seconds\n%-20s %10s %10s %8s %11s\n", "", "one", "two",
+           "ratio", "two copies");
+    bench_cores((job){"sweep stencil5", wm_sweep, "stencil5", ""});
+    bench_cores((job){"analyze stencil5", wm_analyze, "stencil5", "set=ny=16384"});
     return EXIT_SUCCESS;
 }
