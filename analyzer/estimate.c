@@ -7,8 +7,10 @@ typedef struct {
     double ns;
 } bound;
 
-/* One limit explains the replay's time if it alone would take this share of it. */
-static const double explaining_share = 0.65;
+/* A pipe that is busy for half of the replay's time explains it: barriers and waves leave it idle
+ * between bursts. Blocks queue to start only when they need nearly all of the time. */
+static const double pipe_share = 0.5;
+static const double start_share = 0.85;
 
 static bound larger(bound a, bound b)
 {
@@ -33,9 +35,11 @@ static bound replay_bound(const wm_gpu *gpu, const wm_replay_counts *counts)
     const bound issue = {"issue",
                          (double)counts->busiest_instructions / gpu->schedulers * ns_per_cycle};
     const bound pipe = {"L1/shared", (double)counts->busiest_passes * ns_per_cycle};
-    const bound limit = larger(larger(starts, issue), larger(pipe, dram));
+    const bound limit = larger(issue, larger(pipe, dram));
     const double ns = (double)counts->cycles * ns_per_cycle;
-    return (bound){limit.ns >= explaining_share * ns ? limit.name : "latency", ns};
+    if (starts.ns >= start_share * ns && starts.ns >= limit.ns)
+        return (bound){starts.name, ns};
+    return (bound){limit.ns >= pipe_share * ns ? limit.name : "latency", ns};
 }
 
 wm_estimate wm_estimate_time(const wm_gpu *gpu, const wm_replay_counts *counts)

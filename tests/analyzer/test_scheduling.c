@@ -76,6 +76,7 @@ static void test_bottlenecks_are_named(void)
     } cases[] = {
         {"vecadd", "block=32 set=n=1048576", "block launch"},
         {"vecadd", "block=256", "DRAM"},
+        {"transpose", "block=32x32", "L1/shared"},
         {"transpose_naive", "block=32x8 set=n=1024", "L2"},
         {"shared float t[32][32]; for (int i = 0; i < 100; i++) load t[threadIdx.x % 32][0];",
          "block=1024", "L1/shared"},
