@@ -98,10 +98,11 @@ static wm_status set_key(parser *p, uint32_t key, const char *text)
             return wm_fail(p->err, WM_ERR_INPUT, "base would undo the keys above it; put it first");
         return start_from(text, gpu, p->err);
     case KEY_NAME:
-        snprintf(gpu->name, sizeof gpu->name, "%s", text);
+        snprintf(gpu->name, sizeof gpu->name, "%.*s", (int)sizeof gpu->name - 1, text);
         return WM_OK;
     case KEY_DESCRIPTION:
-        snprintf(gpu->description, sizeof gpu->description, "%s", text);
+        snprintf(gpu->description, sizeof gpu->description, "%.*s",
+                 (int)sizeof gpu->description - 1, text);
         return WM_OK;
     case KEY_MEASURED:
         gpu->measured = wm_span_is(value, "yes") || wm_span_is(value, "true");
@@ -143,7 +144,12 @@ static wm_status take_entry(parser *p, const char *name, const char *value)
                        key_name(key), p->line_of_key[key]);
     p->line_of_key[key] = p->line;
     p->keys_seen++;
-    return set_key(p, key, value);
+    const size_t length = strlen(value);
+    const size_t quoted =
+        length >= 2 && (*value == '"' || *value == '\'') && value[length - 1] == *value;
+    char bare[INI_MAX_LINE];
+    snprintf(bare, sizeof bare, "%.*s", (int)(length - 2 * quoted), value + quoted);
+    return set_key(p, key, bare);
 }
 
 /* Keys are unique over the whole file, so sections are only headings. */
@@ -196,6 +202,9 @@ static char *next_line(char *buffer, int size, void *context)
         return NULL;
     }
     snprintf(buffer, (size_t)size, "%.*s", (int)line.length, line.start);
+    /* Text pasted from a web page has non-breaking spaces. */
+    for (char *at = buffer; (at = strstr(at, "\xc2\xa0")) != NULL;)
+        memset(at, ' ', 2);
     return buffer;
 }
 

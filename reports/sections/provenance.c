@@ -51,8 +51,7 @@ void wm_add_provenance(wm_report *report)
                *gpu->description
                    ? wm_doc_printf(doc, " (%s)", wm_sentence_words(report, gpu->description))
                    : "",
-               gpu->measured ? "was checked on hardware"
-                             : "was not checked on hardware: it is taken from data sheets");
+               gpu->measured ? "was checked on hardware" : "was not checked on hardware");
 
     const char *version = wm_term_words(report, result->version);
     if (!result->arguments.count) {

@@ -14,6 +14,7 @@ static void test_a_file_as_people_type_it(void)
         "[gpu]\nsms = 66\ncarveouts_kib = 0, 64\n",
         "\xef\xbb\xbf[GPU]\r\nSMs=66\r\n\r\nCarveouts_KiB = 0;64",
         "Half an H100\n\nbase = H100\n  sms: 66 ; half\n\tcarveouts_kib = 0 64\n",
+        "sms =\xc2\xa0\"66\"\ncarveouts_kib = '0, 64'\n",
         "# mine\rsms = 66 # half\rcarveouts_kib = 0,64\r",
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(texts); i++) {
