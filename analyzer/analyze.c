@@ -1,7 +1,6 @@
 #include "analyzer/analyze.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analyzer/estimate.h"
 #include "analyzer/occupancy.h"
@@ -14,7 +13,7 @@ typedef struct {
 
 static const char *copy_text(copier *c, const char *text)
 {
-    const char *copy = text && *text ? wm_arena_text(c->arena, text, strlen(text)) : "";
+    const char *copy = text && *text ? wm_arena_string(c->arena, text) : "";
     c->failed |= !copy;
     return copy;
 }

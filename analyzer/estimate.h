@@ -1,4 +1,4 @@
-/* The run time: a smooth maximum of the times that each part of the GPU would need by itself. */
+/* The run time: the launch, plus a smooth maximum of the replay's time and L2's. */
 #ifndef WM_ANALYZER_ESTIMATE_H
 #define WM_ANALYZER_ESTIMATE_H
 

@@ -1,7 +1,7 @@
 #include "analyzer/l1.h"
 
 /* A way's state is its valid sectors, and above them the ticket of its latest fill. */
-enum { ALL_SECTORS = 0xf, TICKET_SHIFT = 4, USUAL_WAYS = 4 };
+enum { TICKET_SHIFT = 4, USUAL_WAYS = 4 };
 
 bool wm_l1_init(wm_l1 *l1, const wm_gpu *gpu, uint32_t bytes, uint32_t sm)
 {
@@ -58,7 +58,7 @@ static WM_ALWAYS_INLINE uint64_t load(wm_l1 *l1, uint32_t ways, wm_crossbar *cro
         if (missing != cost.lines[i].sectors)
             youngest = WM_MIN(youngest, age);
         wm_cache_keep(claim, ways,
-                      missing ? ticket << TICKET_SHIFT | (claim.state & ALL_SECTORS) | missing
+                      missing ? ticket << TICKET_SHIFT | (claim.state & WM_ALL_SECTORS) | missing
                               : claim.state);
         if (missing) {
             missed += wm_count_sectors(missing);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* A way's state is its valid sectors, and above them its dirty ones. */
-enum { ALL_SECTORS = 0xf, DIRTY_SHIFT = 4 };
+enum { DIRTY_SHIFT = 4 };
 
 /* The tags are larger than the host's own caches. */
 enum { PREFETCH_AHEAD = 16, USUAL_WAYS = 8 };
@@ -16,7 +16,7 @@ bool wm_l2_init(wm_l2 *l2, const wm_gpu *gpu)
     l2->sector_ticks = (uint64_t)WM_SECTOR_BYTES * WM_L2_SLICES * TICKS_PER_CYCLE * gpu->clock_mhz /
                        (gpu->dram_gb_per_s * UINT64_C(1000));
     const uint32_t group = gpu->dram_fetch_bytes / WM_SECTOR_BYTES;
-    for (uint32_t wanted = 0; wanted <= ALL_SECTORS; wanted++)
+    for (uint32_t wanted = 0; wanted <= WM_ALL_SECTORS; wanted++)
         WM_FOR_EACH_BIT (sector, wanted)
             l2->fetched[wanted] |= (uint8_t)(wm_low_bits(group) << sector / group * group);
     /* A line has a home in one partition, and a copy in the partition of an SM that uses it from
@@ -37,7 +37,7 @@ void wm_l2_free(wm_l2 *l2)
 
 static inline uint32_t partly_written(uint32_t state)
 {
-    return state >> DIRTY_SHIFT & ~state & ALL_SECTORS;
+    return state >> DIRTY_SHIFT & ~state & WM_ALL_SECTORS;
 }
 
 static inline uint32_t after_write(uint32_t state, const wm_l2_request *request, uint32_t *written)

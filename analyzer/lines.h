@@ -9,6 +9,7 @@
 
 enum {
     WM_WORD_BYTES = 4,
+    WM_ALL_SECTORS = 0xf,
     /* Every word of a local access can be in a line of its own. */
     WM_REQUEST_LINES = WM_WARP_LANES * (WM_MAX_WIDTH / WM_WORD_BYTES + 1)
 };
@@ -51,7 +52,7 @@ static inline uint32_t wm_sectors_touched(uint32_t words)
 
 static inline uint32_t wm_sectors_filled(uint32_t words)
 {
-    return wm_sectors_touched(~words) ^ 0xf;
+    return wm_sectors_touched(~words) ^ WM_ALL_SECTORS;
 }
 
 static inline uint32_t wm_count_sectors(uint32_t sectors)

@@ -41,12 +41,14 @@ static void hand_out_blocks(replay *r)
 {
     const uint64_t interval = (uint64_t)r->gpu->block_interval_ns * r->gpu->clock_mhz / 1000;
     uint32_t at = r->next_sm;
-    for (uint32_t refused = 0; refused < r->sm_count && r->next_block != WM_NO_BLOCK; refused++) {
+    for (uint32_t refused = 0; refused < r->sm_count && r->next_block != WM_NO_BLOCK;) {
         wm_sm *sm = &r->sms[at];
         at = at + 1 == r->sm_count ? 0 : at + 1;
         if (sm->resident == r->occupancy->blocks_per_sm ||
-            sm->next_start >= r->epoch_start + WM_EPOCH_CYCLES)
+            sm->next_start >= r->epoch_start + WM_EPOCH_CYCLES) {
+            refused++;
             continue;
+        }
         const uint64_t start = WM_MAX(sm->next_start, r->epoch_start);
         sm->orders[sm->order_count++] =
             (wm_block_order){r->next_block, start + r->gpu->block_start_cycles};
@@ -55,7 +57,7 @@ static void hand_out_blocks(replay *r)
         sm->wake = 0;
         r->next_block = r->kernel->next_block(r->kernel, r->next_block + 1);
         r->next_sm = at;
-        refused = UINT32_MAX;
+        refused = 0;
     }
 }
 

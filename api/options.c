@@ -243,7 +243,7 @@ static wm_status set_domain(wm_options *options, const char *text, wm_error *err
 
 static wm_status set_kernel(wm_options *options, const char *text, wm_error *err)
 {
-    options->kernel = wm_arena_text(&options->arena, text, strlen(text));
+    options->kernel = wm_arena_string(&options->arena, text);
     return options->kernel ? WM_OK : wm_fail_memory(err);
 }
 
@@ -291,7 +291,7 @@ wm_status wm_options_set(wm_options *options, const char *name, const char *valu
                                            : err->status;
     if (setters[at].set == set_jobs)
         return WM_OK;
-    const char *word = wm_arena_text(&options->arena, value, strlen(value));
+    const char *word = wm_arena_string(&options->arena, value);
     if (!word || !WM_PUSH(options->words, setters[at].flag) || !WM_PUSH(options->words, word))
         return wm_fail_memory(err);
     return WM_OK;

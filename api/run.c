@@ -1,5 +1,4 @@
 /* The library's verbs. */
-#include <string.h>
 
 #include "analyzer/sweep.h"
 #include "api/sweep_configs.h"
@@ -11,14 +10,9 @@ const char *wm_version(void)
     return WARPMEM_VERSION;
 }
 
-static const char *keep(wm_result *result, const char *text)
-{
-    return wm_arena_text(&result->arena, text, strlen(text));
-}
-
 static bool add_argument(wm_result *result, const char *word)
 {
-    const char *copy = keep(result, word);
+    const char *copy = wm_arena_string(&result->arena, word);
     return copy && WM_PUSH(result->arguments, copy);
 }
 
@@ -26,9 +20,10 @@ static wm_status describe_run(wm_result *result, const char *command, const wm_w
                               const wm_options *options, const wm_gpu *gpu, wm_error *err)
 {
     result->version = wm_version();
-    result->workload = keep(result, workload->name);
-    result->gpu = (wm_gpu_result){keep(result, gpu->name), keep(result, gpu->description),
-                                  gpu->measured, "sector", WM_SECTOR_BYTES};
+    result->workload = wm_arena_string(&result->arena, workload->name);
+    result->gpu = (wm_gpu_result){wm_arena_string(&result->arena, gpu->name),
+                                  wm_arena_string(&result->arena, gpu->description), gpu->measured,
+                                  "sector", WM_SECTOR_BYTES};
     bool kept = result->workload && result->gpu.name && result->gpu.description &&
                 add_argument(result, command);
     if (workload->inline_text)

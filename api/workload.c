@@ -115,7 +115,7 @@ static wm_status open_named(wm_workload *workload, wm_error *err)
 
 static wm_status open_text(wm_workload *workload, const char *text, wm_error *err)
 {
-    workload->inline_text = wm_arena_text(&workload->arena, text, strlen(text));
+    workload->inline_text = wm_arena_string(&workload->arena, text);
     return workload->inline_text ? parse_pattern(workload, workload->name, wm_span_of(text), err)
                                  : wm_fail_memory(err);
 }
@@ -124,7 +124,7 @@ static wm_workload *open_workload(const char *name, const char *text, wm_error *
 {
     wm_workload *workload = calloc(1, sizeof *workload);
     if (workload)
-        workload->name = wm_arena_text(&workload->arena, name, strlen(name));
+        workload->name = wm_arena_string(&workload->arena, name);
     wm_status status = WM_OK;
     if (!workload || !workload->name)
         status = wm_fail_memory(err);

@@ -45,6 +45,11 @@ char *wm_arena_text(wm_arena *arena, const char *text, size_t length)
     return copy && length ? memcpy(copy, text, length) : copy;
 }
 
+char *wm_arena_string(wm_arena *arena, const char *text)
+{
+    return wm_arena_text(arena, text, strlen(text));
+}
+
 char *wm_arena_vprintf(wm_arena *arena, const char *format, va_list args)
 {
     va_list measured;

@@ -15,6 +15,7 @@ typedef struct {
 void *wm_arena_alloc(wm_arena *arena, size_t count, size_t size); /* zeroed, aligned for any type */
 void *wm_arena_copy(wm_arena *arena, const void *items, size_t count, size_t size);
 char *wm_arena_text(wm_arena *arena, const char *text, size_t length); /* adds the NUL */
+char *wm_arena_string(wm_arena *arena, const char *text);
 char *wm_arena_printf(wm_arena *arena, const char *format, ...) WM_PRINTF(2, 3);
 char *wm_arena_vprintf(wm_arena *arena, const char *format, va_list args) WM_PRINTF(2, 0);
 

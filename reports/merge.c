@@ -171,7 +171,7 @@ static void set_arguments(merger *merge, const wm_saved_result *saved, size_t co
         wm_arena_copy(&merged->arena, merge->parts.items, merged->part_count, sizeof(wm_command));
     merge->failed |= !merged->parts || !WM_PUSH(merged->arguments, "report");
     for (size_t i = 0; i < count; i++) {
-        const char *path = wm_arena_text(&merged->arena, saved[i].path, strlen(saved[i].path));
+        const char *path = wm_arena_string(&merged->arena, saved[i].path);
         merge->failed |= !path || !WM_PUSH(merged->arguments, path);
     }
 }

@@ -7,6 +7,7 @@
 /* Stands for "no site", "no array" and "no location". */
 #define WM_NONE UINT32_MAX
 enum { WM_NO_RUN = 0xffffff, WM_MAX_WIDTH = 32, WM_MAX_WAIT = 15 };
+enum { WM_BARRIER_IDS = 256, WM_MATRIX_ROW_BYTES = 16 };
 
 typedef enum {
     WM_HINT_NONE,
@@ -88,7 +89,8 @@ typedef struct {
 /* A run, then a request or a barrier. Either part may be absent. */
 typedef struct {
     /* A request's base. Local addresses are offsets into each thread's own memory. For a barrier:
-     * its number, plus 256 times the threads that it waits for (0 for the whole block). */
+     * its number, plus WM_BARRIER_IDS times the threads that it waits for (0 for the whole block).
+     */
     uint64_t address;
     const wm_shape *shape; /* NULL unless there is a request */
     uint32_t site;         /* or WM_NONE */

@@ -4,7 +4,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_BLOCK_Z = 64, MAX_GRID_X = INT32_MAX, MAX_GRID_YZ = 65535, LONGEST_NOTE = 512 };
 
@@ -36,7 +35,7 @@ wm_status wm_launch_note(wm_launch *launch, wm_note_kind kind, wm_error *err, co
     va_start(args, format);
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
-    const wm_note note = {kind, wm_arena_text(&launch->arena, text, strlen(text))};
+    const wm_note note = {kind, wm_arena_string(&launch->arena, text)};
     return note.text && WM_PUSH(launch->notes, note) ? WM_OK : wm_fail_memory(err);
 }
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { MATRIX_ROWS = 8, MATRIX_ROW_BYTES = 16, REGISTER_BYTES = 4 };
+enum { MATRIX_ROWS = 8, REGISTER_BYTES = 4 };
 
 /* In these tables, names are separated by spaces and must match a whole part of the opcode: LDS,
  * LDSM, LDG, LDGSTS, RED and REDUX are all different. */
@@ -112,7 +112,7 @@ static void describe_access(wm_sass_opcode *opcode, wm_span suffixes)
     opcode->pipe = WM_CLASS_MEMORY;
     if (site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX) {
         const uint32_t matrices = has_suffix(suffixes, "4") ? 4 : has_suffix(suffixes, "2") ? 2 : 1;
-        site->width = MATRIX_ROW_BYTES;
+        site->width = WM_MATRIX_ROW_BYTES;
         opcode->addressing_lanes = (uint32_t)wm_low_bits(matrices * MATRIX_ROWS);
         opcode->result_registers = matrices;
         return;

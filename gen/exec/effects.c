@@ -97,7 +97,7 @@ static bool views_in_range(wm_executor *executor, const wm_running_block *block,
 {
     const wm_value value = block->slots[step->in[0]].value;
     const wm_thread_group *group = &block->groups.running;
-    if (!value.spread || !value.spread->interned)
+    if (!value.spread || wm_value_is_private(value))
         return false;
     WM_FOR_EACH_BIT (warp, group->warps) {
         const wm_warp_view *view = wm_view_of(executor, value.spread, warp, group->lanes[warp]);

@@ -29,7 +29,7 @@ typedef struct wm_running_block {
     bool has_private;      /* some slot has a spread of its own */
     uint32_t barrier_site; /* the latest that any thread reached */
     uint32_t joined_run;   /* what the running group's run has grown into, or WM_NO_RUN */
-    wm_groups groups;
+    wm_thread_groups groups;
     wm_overlay overlay; /* shared and local arrays */
     wm_slot *slots;     /* by register; NULL once it has ended */
     struct wm_running_block *next_spare;

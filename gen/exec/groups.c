@@ -4,7 +4,7 @@
 
 enum { LAPS_PER_TURN = 256, NO_FAVOURITE = WM_BLOCK_WARPS };
 
-void wm_groups_start(wm_groups *groups, const wm_thread_group *threads)
+void wm_groups_start(wm_thread_groups *groups, const wm_thread_group *threads)
 {
     groups->running = *threads;
     groups->parked.count = 0;
@@ -13,7 +13,7 @@ void wm_groups_start(wm_groups *groups, const wm_thread_group *threads)
     groups->laps = 0;
 }
 
-uint32_t wm_groups_parked_warps(const wm_groups *groups, bool at_barrier)
+uint32_t wm_groups_parked_warps(const wm_thread_groups *groups, bool at_barrier)
 {
     uint32_t warps = 0;
     for (size_t i = 0; i < groups->parked.count; i++)
@@ -29,7 +29,7 @@ static void merge(wm_thread_group *into, const wm_thread_group *from)
         into->lanes[warp] |= from->lanes[warp];
 }
 
-static bool park(wm_groups *groups, const wm_thread_group *group)
+static bool park(wm_thread_groups *groups, const wm_thread_group *group)
 {
     size_t at = 0;
     for (; at < groups->parked.count && groups->parked.items[at].step <= group->step; at++) {
@@ -47,13 +47,13 @@ static bool park(wm_groups *groups, const wm_thread_group *group)
     return true;
 }
 
-static void remove_parked(wm_groups *groups, size_t at)
+static void remove_parked(wm_thread_groups *groups, size_t at)
 {
     wm_thread_group *slot = &groups->parked.items[at];
     memmove(slot, slot + 1, (--groups->parked.count - at) * sizeof *slot);
 }
 
-static void open_barrier(wm_groups *groups)
+static void open_barrier(wm_thread_groups *groups)
 {
     for (size_t at = 0; at < groups->parked.count; at++)
         groups->parked.items[at].at_barrier = false;
@@ -61,7 +61,7 @@ static void open_barrier(wm_groups *groups)
 
 /* Takes the lowest group that has one of the `wanted` warps, less the warps that have lanes in a
  * still lower one. */
-static void take_lowest(wm_groups *groups, uint32_t wanted)
+static void take_lowest(wm_thread_groups *groups, uint32_t wanted)
 {
     uint32_t behind = 0;
     size_t at = 0;
@@ -79,7 +79,7 @@ static void take_lowest(wm_groups *groups, uint32_t wanted)
     group->warps &= behind;
 }
 
-static void pick(wm_groups *groups)
+static void pick(wm_thread_groups *groups)
 {
     groups->running.warps = 0;
     groups->yield_at = UINT32_MAX;
@@ -96,7 +96,7 @@ static void pick(wm_groups *groups)
             groups->yield_at = groups->parked.items[at].step;
 }
 
-bool wm_groups_yield(wm_groups *groups)
+bool wm_groups_yield(wm_thread_groups *groups)
 {
     if (!park(groups, &groups->running))
         return false;
@@ -104,7 +104,7 @@ bool wm_groups_yield(wm_groups *groups)
     return true;
 }
 
-wm_vote wm_groups_vote(const wm_groups *groups, const uint32_t *lanes)
+wm_vote wm_groups_vote(const wm_thread_groups *groups, const uint32_t *lanes)
 {
     const wm_thread_group *running = &groups->running;
     wm_vote vote = {0};
@@ -115,7 +115,7 @@ wm_vote wm_groups_vote(const wm_groups *groups, const uint32_t *lanes)
     return vote;
 }
 
-bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, wm_vote vote, uint32_t target,
+bool wm_groups_part(wm_thread_groups *groups, const uint32_t *lanes, wm_vote vote, uint32_t target,
                     uint32_t next)
 {
     wm_thread_group *running = &groups->running;
@@ -129,7 +129,7 @@ bool wm_groups_part(wm_groups *groups, const uint32_t *lanes, wm_vote vote, uint
     return park(groups, &taken) && wm_groups_go(groups, next);
 }
 
-bool wm_groups_wait(wm_groups *groups, uint32_t next)
+bool wm_groups_wait(wm_thread_groups *groups, uint32_t next)
 {
     groups->running.step = next;
     groups->running.at_barrier = groups->parked.count > 0;
@@ -137,12 +137,12 @@ bool wm_groups_wait(wm_groups *groups, uint32_t next)
     return !groups->running.at_barrier || wm_groups_yield(groups);
 }
 
-void wm_groups_exit(wm_groups *groups)
+void wm_groups_exit(wm_thread_groups *groups)
 {
     pick(groups);
 }
 
-void wm_groups_lap(wm_groups *groups)
+void wm_groups_lap(wm_thread_groups *groups)
 {
     if (++groups->laps < LAPS_PER_TURN)
         return;

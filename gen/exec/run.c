@@ -4,7 +4,7 @@
 #include "gen/exec/executor.h"
 
 /* Whether threads that are parked may still read their lanes of the step's result register. */
-static bool others_need(const wm_plan *plan, const wm_groups *groups, const wm_step *step)
+static bool others_need(const wm_plan *plan, const wm_thread_groups *groups, const wm_step *step)
 {
     for (size_t i = 0; step->live_bit != WM_NONE && i < groups->parked.count; i++) {
         const wm_step *resumes_at = &plan->steps.items[groups->parked.items[i].step];
@@ -116,7 +116,7 @@ static bool jump(wm_executor *executor, wm_running_block *block, const wm_step *
 static bool leave_basic_block(wm_executor *executor, wm_running_block *block, const wm_step *step,
                               uint32_t run, uint32_t next)
 {
-    wm_groups *groups = &block->groups;
+    wm_thread_groups *groups = &block->groups;
     if (wm_opcode_jumps(step->op))
         return jump(executor, block, step, run, next);
     const uint32_t settled = ~wm_groups_parked_warps(groups, false);
@@ -211,7 +211,7 @@ static wm_status run_stretch(wm_executor *executor, wm_running_block *block, wm_
     return leave_basic_block(executor, block, step, run, next) ? WM_OK : wm_fail_memory(err);
 }
 
-static bool has_threads_left(const wm_groups *groups, uint32_t warp)
+static bool has_threads_left(const wm_thread_groups *groups, uint32_t warp)
 {
     const uint32_t warps = groups->running.warps | wm_groups_parked_warps(groups, false) |
                            wm_groups_parked_warps(groups, true);

@@ -45,7 +45,7 @@ static wm_spread *add_interned(wm_spread_pool *pool, const uint64_t *lanes, uint
     if (!spread)
         return NULL;
     pool->interned_bytes += bytes + sizeof *entry + sizeof *spread + pool->warps * sizeof *views;
-    *spread = (wm_spread){.span = span, .interned = true, .nonzero = nonzero, .views = views};
+    *spread = (wm_spread){.span = span, .nonzero = nonzero, .views = views};
     memcpy(spread->lanes, lanes, bytes);
     pool->ops->test((wm_lane_input){0, lanes}, pool->all_warps, nonzero);
     entry->spread = spread;

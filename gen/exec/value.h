@@ -20,9 +20,9 @@ typedef struct {
 
 typedef struct wm_spread {
     uint64_t span; /* interned lanes run from 0 to this */
-    bool interned;
+
     uint32_t *nonzero;   /* interned: by warp, the lanes whose condition holds at base 0 */
-    wm_warp_view *views; /* interned: by warp, with all of its lanes active */
+    wm_warp_view *views; /* by warp, with all of its lanes active; NULL if it is private */
     struct wm_spread *next_spare;
     uint64_t lanes[];
 } wm_spread;
@@ -59,7 +59,7 @@ wm_value wm_spread_intern_scratch(wm_spread_pool *pool, uint32_t bits);
 
 static inline bool wm_value_is_private(wm_value value)
 {
-    return value.spread && !value.spread->interned;
+    return value.spread && !value.spread->views;
 }
 
 static inline wm_lane_input wm_value_lanes(const wm_spread_pool *pool, wm_value value)

@@ -23,7 +23,7 @@ static wm_pattern *parse(const char *file, wm_span text, uint64_t long_params, w
         return NULL;
     }
     const wm_span name = kernel_name(file);
-    pattern->file = wm_arena_text(&pattern->arena, file, strlen(file));
+    pattern->file = wm_arena_string(&pattern->arena, file);
     pattern->name = wm_arena_text(&pattern->arena, name.start, name.length);
     pattern->text = (wm_span){wm_arena_text(&pattern->arena, text.start, text.length), text.length};
     pattern->long_params = long_params;

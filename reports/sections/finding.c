@@ -60,21 +60,19 @@ static bool ranks_different_jobs(const wm_kernel_list *ranked)
     return false;
 }
 
-static uint64_t excess_of(const wm_kernel_result *kernel)
+static uint64_t excess_of(const wm_report *report, const wm_kernel_result *kernel)
 {
-    uint64_t excess = 0;
-    for (size_t i = 0; i < kernel->site_count; i++)
-        excess += kernel->sites[i].counts.transactions - kernel->sites[i].counts.ideal_transactions;
-    return excess;
+    return wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).excess;
 }
 
 /* Another bottleneck can hide waste, and the estimate is not good to 1%. */
-static const wm_kernel_result *cleaner_runner_up(const wm_kernel_list *ranked)
+static const wm_kernel_result *cleaner_runner_up(const wm_report *report)
 {
+    const wm_kernel_list *ranked = &report->ranked;
     const wm_kernel_result *cleanest = NULL;
-    uint64_t least = ranked->count ? wm_divide_up(excess_of(ranked->items[0]), 2) : 0;
+    uint64_t least = ranked->count ? wm_divide_up(excess_of(report, ranked->items[0]), 2) : 0;
     for (size_t i = 1; i < ranked->count; i++) {
-        const uint64_t excess = excess_of(ranked->items[i]);
+        const uint64_t excess = excess_of(report, ranked->items[i]);
         if (wm_ratio(ranked->items[i]->totals.time_ns, ranked->items[0]->totals.time_ns) <= 1.01 &&
             excess < least) {
             cleanest = ranked->items[i];
@@ -89,7 +87,7 @@ static void add_best(wm_report *report)
     wm_document *doc = report->doc;
     const char *text = best_sentences(report);
     const char *noun = wm_entry_noun(report);
-    const wm_kernel_result *cleaner = cleaner_runner_up(&report->ranked);
+    const wm_kernel_result *cleaner = cleaner_runner_up(report);
     if (ranks_different_jobs(&report->ranked))
         text = wm_doc_printf(doc, "%s They differ in kernel or size, so not all do the same job.",
                              text);

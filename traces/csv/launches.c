@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "traces/import.h"
 
@@ -140,7 +139,7 @@ static wm_status add_rows(launch_maker *maker, wm_block *block, wm_error *err)
 
 static wm_status describe(const wm_csv_launch *described, wm_launch *launch, wm_error *err)
 {
-    launch->name = wm_arena_text(&launch->arena, described->name, strlen(described->name));
+    launch->name = wm_arena_string(&launch->arena, described->name);
     if (!launch->name)
         return wm_fail_memory(err);
     launch->grid = described->sizes.grid;

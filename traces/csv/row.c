@@ -4,8 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { MATRIX_ROW_BYTES = 16, BARRIERS = 256 };
-
 static wm_status blame(wm_csv_column column, wm_error *err)
 {
     wm_error_prefix(err, "column %s: ", wm_csv_column_name(column).text);
@@ -75,14 +73,14 @@ static wm_status read_access(const wm_csv_cell *cells, wm_site *site, wm_error *
     WM_TRY(find_word(wm_csv_cell_value(cells[WM_CSV_SPACE]), WM_CSV_SPACE, wm_space_names,
                      WM_SPACE_COUNT, &site->space, err));
     const bool is_matrix = site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
-    uint64_t width = is_matrix ? MATRIX_ROW_BYTES : 0;
+    uint64_t width = is_matrix ? WM_MATRIX_ROW_BYTES : 0;
     WM_TRY(read_number(cells, WM_CSV_WIDTH, UINT64_MAX, &width, err));
     if (width > WM_MAX_WIDTH || wm_count_bits((uint32_t)width) != 1)
         return fail_in(WM_CSV_WIDTH, err,
                        "'%.*s' is no width; write the bytes per lane: 1, 2, 4, 8, 16 or 32",
                        WM_SPAN_ARGS(cells[WM_CSV_WIDTH].text));
     site->width = (uint8_t)width;
-    if (is_matrix && (site->space != WM_SPACE_SHARED || width != MATRIX_ROW_BYTES))
+    if (is_matrix && (site->space != WM_SPACE_SHARED || width != WM_MATRIX_ROW_BYTES))
         return fail_in(WM_CSV_OP, err, "%s moves rows of shared memory; write shared and width 16",
                        wm_op_names[site->op]);
     if ((site->space == WM_SPACE_CONSTANT || site->space == WM_SPACE_TEXTURE) &&
@@ -96,9 +94,9 @@ static wm_status read_barrier(const wm_csv_cell *cells, wm_csv_row *row, wm_erro
 {
     uint64_t threads = 0;
     row->site.space = WM_SPACE_SHARED;
-    WM_TRY(read_number(cells, WM_CSV_BARRIER, BARRIERS - 1, &row->barrier, err));
+    WM_TRY(read_number(cells, WM_CSV_BARRIER, WM_BARRIER_IDS - 1, &row->barrier, err));
     WM_TRY(read_number(cells, WM_CSV_BARRIER_THREADS, WM_BLOCK_THREADS, &threads, err));
-    row->barrier += threads * BARRIERS;
+    row->barrier += threads * WM_BARRIER_IDS;
     return WM_OK;
 }
 

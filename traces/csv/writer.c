@@ -5,7 +5,7 @@
 #include "traces/csv/csv.h"
 #include "traces/walk.h"
 
-enum { LONGEST_LANE = sizeof "0x0123456789abcdef", BARRIERS = 256 };
+enum { LONGEST_LANE = sizeof "0x0123456789abcdef" };
 
 /* A site's cells are the same in all its rows. Each of these ends in a comma. */
 typedef struct {
@@ -129,8 +129,8 @@ static wm_status write_row(csv_writer *writer, const char *place, const site_cel
     if (event->shape || !event->address)
         wm_buffer_text(row, ",,");
     else
-        wm_buffer_printf(row, "%" PRIu64 ",%" PRIu64 ",", event->address % BARRIERS,
-                         event->address / BARRIERS);
+        wm_buffer_printf(row, "%" PRIu64 ",%" PRIu64 ",", event->address % WM_BARRIER_IDS,
+                         event->address / WM_BARRIER_IDS);
     wm_buffer_add(row, writer->row_end.start, writer->row_end.length);
     writer->rows++;
     return write_row_buffer(writer, err);

@@ -4,7 +4,7 @@
 #include "traces/wmt/events.h"
 #include "traces/wmt/shapes.h"
 
-enum { BATCH_EVENTS = 64, BARRIER_OPERAND_LIMIT = 256 * (WM_BLOCK_THREADS + 1) };
+enum { BATCH_EVENTS = 64, BARRIER_OPERAND_LIMIT = WM_BARRIER_IDS * (WM_BLOCK_THREADS + 1) };
 
 #define refuse(err, ...) wm_fail(err, WM_ERR_INPUT, __VA_ARGS__)
 

@@ -1,6 +1,5 @@
 /* Gives the arrays their addresses, as the driver and the compiler would. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "gen/pattern/lower/setup.h"
 
@@ -110,9 +109,8 @@ static void add_to_program(const placer *p, wm_builder *b)
         }
         if (sizing_of(array) == SIZED_BY_LAUNCH)
             launch_sized = placed;
-        const wm_array entry = {
-            wm_need(&s->reporter, wm_arena_text(arena, array->name, strlen(array->name))),
-            placed->address, placed->bytes, (uint8_t)array->space};
+        const wm_array entry = {wm_need(&s->reporter, wm_arena_string(arena, array->name)),
+                                placed->address, placed->bytes, (uint8_t)array->space};
         placed->number = wm_build_array(b, entry, wm_array_contents(s, array, arena));
     }
 }

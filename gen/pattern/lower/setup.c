@@ -116,7 +116,7 @@ static void check_requirements(wm_setup *s, uint32_t newly_known)
 
 static const char *launch_text(wm_setup *s, wm_launch *launch, const char *text)
 {
-    return wm_need(&s->reporter, wm_arena_text(&launch->arena, text, strlen(text)));
+    return wm_need(&s->reporter, wm_arena_string(&launch->arena, text));
 }
 
 void wm_set_launch(wm_setup *s, wm_launch *launch)

@@ -167,7 +167,7 @@ void wm_lower_kernel(wm_setup *s, wm_builder *b)
     const wm_pattern *pattern = s->pattern;
     wm_launch *launch = wm_builder_launch(b);
     wm_lowering l = {.setup = s, .b = b, .kept = &launch->arena};
-    l.file = wm_need(&s->reporter, wm_arena_text(l.kept, pattern->file, strlen(pattern->file)));
+    l.file = wm_need(&s->reporter, wm_arena_string(l.kept, pattern->file));
     l.arrays = wm_place_arrays(s, b);
     l.variables = wm_scratch(s, pattern->variable_count, sizeof *l.variables);
     l.locations = wm_scratch(s, pattern->line_count + 1, sizeof *l.locations);

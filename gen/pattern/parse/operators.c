@@ -133,9 +133,8 @@ wm_node *wm_conditional(wm_parser *p, wm_position position, wm_node *condition, 
         balance(p, &if_true, &if_false);
     else
         if_false = wm_convert(p, if_false, if_true->type);
-    const uint32_t traits = wm_is_compound(if_true->type) ? WM_USES_RUN : 0;
     return wm_add_node(p, position,
-                       (wm_node){WM_NODE_CONDITIONAL, .traits = traits, .type = if_true->type,
+                       (wm_node){WM_NODE_CONDITIONAL, .type = if_true->type,
                                  .in = {condition, if_true, if_false}});
 }
 
