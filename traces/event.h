@@ -23,9 +23,10 @@ enum {
     WM_SITE_ASYNC = 1,         /* one half of an asynchronous copy */
     WM_SITE_NO_RESULT = 2,     /* an atomic whose old value is not fetched */
     WM_SITE_MERGES_LANES = 4,  /* an atomic that serves lanes on one word together */
-    WM_SITE_ASSUMES_ZEROS = 8, /* its addresses come from data that was taken to be zero */
+    WM_SITE_ASSUMES_ZEROS = 8, /* its addresses or lanes follow data that was taken to be zero */
     WM_SITE_ARRIVE_ONLY = 16,  /* a barrier that does not wait */
-    WM_SITE_ALL_FLAGS = 31
+    WM_SITE_BULK = 32,         /* a piece of a bulk copy, which goes past L1 and its counters */
+    WM_SITE_ALL_FLAGS = 63
 };
 
 /* A line of the user's source. */

@@ -151,6 +151,13 @@ wm_reg wm_build_binary(wm_builder *b, wm_opcode op, wm_type type, wm_reg left, w
                                                                   : wm_build_snapshot(b, same);
 }
 
+wm_reg wm_build_ternary(wm_builder *b, wm_opcode op, wm_type type, wm_reg first, wm_reg second,
+                        wm_reg third)
+{
+    return compute(
+        b, (wm_instr){.op = (uint8_t)op, .type = (uint8_t)type, .in = {first, second, third}});
+}
+
 wm_reg wm_build_convert(wm_builder *b, wm_type to, wm_type from, wm_reg a)
 {
     const bool narrows =

@@ -48,6 +48,7 @@ typedef struct {
     const void *context;
     /* The whole message for when contents that were not given turn out to be needed. */
     const char *missing;
+    bool is_assumed; /* zeros that stand in for real data: the sites that they steer say so */
 } wm_contents;
 
 /* The message of a failed check is "WHERE: BEFORE<value>AFTER, in thread ... of block ...", then

@@ -1,0 +1,82 @@
+/* The IR's types and its operations on values, listed once. */
+#ifndef WM_GEN_IR_VALUES_H
+#define WM_GEN_IR_VALUES_H
+
+#include "base/common.h"
+
+/* A register holds 64 bits. An operation reads as many of the low ones as its type has, and what
+ * it leaves above them means nothing: to widen a value, convert it. */
+typedef enum {
+    WM_S8,
+    WM_U8,
+    WM_S16,
+    WM_U16,
+    WM_S32,
+    WM_U32,
+    WM_S64,
+    WM_U64,
+    WM_F32,
+    WM_F64
+} wm_type;
+
+static inline bool wm_type_is_float(wm_type type)
+{
+    return type >= WM_F32;
+}
+
+static inline bool wm_type_is_signed(wm_type type)
+{
+    return !wm_type_is_float(type) && type % 2 == 0;
+}
+
+/* For an integer type. */
+static inline wm_type wm_type_unsigned(wm_type type)
+{
+    return (wm_type)(type | 1);
+}
+
+static inline uint32_t wm_type_bits(wm_type type)
+{
+    return wm_type_is_float(type) ? 32U << (type - WM_F32) : 8U << (type / 2);
+}
+
+/* An integer's value as 64 bits, with its sign if its type has one; a float's bits. */
+static inline uint64_t wm_extend(wm_type type, uint64_t bits)
+{
+    const uint64_t mask = wm_low_bits(wm_type_bits(type));
+    const uint64_t sign = wm_type_is_signed(type) ? mask ^ (mask >> 1) : 0;
+    return ((bits & mask) ^ sign) - sign;
+}
+
+/* X(name, operands). All are defined for all operands: integers wrap, dividing by zero gives all
+ * ones (and the dividend as remainder), and a shift count is an unsigned 32-bit number that shifts
+ * everything out when it is too large. Comparisons give a 64-bit 0 or 1. */
+#define WM_VALUE_OPS(X)                                                                \
+    X(MOV, 1)     /* all 64 bits, whatever the type */                                 \
+    X(CONVERT, 1) /* from the type `from`; floats to integers truncate and saturate */ \
+    X(ADD, 2)                                                                          \
+    X(SUB, 2)                                                                          \
+    X(MUL, 2)                                                                          \
+    X(DIV, 2)                                                                          \
+    X(REM, 2)                                                                          \
+    X(MIN, 2)                                                                          \
+    X(MAX, 2)                                                                          \
+    X(NEG, 1)                                                                          \
+    X(ABS, 1)                                                                          \
+    X(AND, 2) /* from here to CLZ, integers only */                                    \
+    X(OR, 2)                                                                           \
+    X(XOR, 2)                                                                          \
+    X(SHL, 2)                                                                          \
+    X(SHR, 2)                                                                          \
+    X(POPC, 1)                                                                         \
+    X(CLZ, 1)                                                                          \
+    X(SQRT, 1) /* from here to CEIL, floats only */                                    \
+    X(FLOOR, 1)                                                                        \
+    X(CEIL, 1)                                                                         \
+    X(EQ, 2)                                                                           \
+    X(NE, 2)                                                                           \
+    X(LT, 2)                                                                           \
+    X(LE, 2)                                                                           \
+    X(SELECT, 3) /* a if the condition c holds, else b */
+
+#endif

@@ -1,0 +1,68 @@
+/* One kernel as a flat graph of basic blocks: calls are inlined, and branches have become edges. It
+ * knows nothing of a launch, just as the assembler does not, so threads may share it. */
+#ifndef WM_GEN_PTX_BODY_H
+#define WM_GEN_PTX_BODY_H
+
+#include "gen/ptx/module.h"
+
+#define WM_PTX_END WM_NONE /* as a successor: the thread exits */
+enum { WM_PTX_BODY_LIMIT = 1 << 19 /* instructions */ };
+
+/* No instruction here is a bra, brx, ret or exit, and no operand a label or a function: a
+ * function's address has become an integer, and a call's parameters registers or local variables.
+ * A `call` remains only where there is nothing to inline. Its results are operands[0], a vector,
+ * then comes a special register whose `name` is the callee's, and then the arguments. It has the
+ * modifier "extern", "recursive" (too deep) or "indirect" (to no known function). */
+typedef struct {
+    wm_ptx_instr *instrs;
+    uint32_t count;
+    /* Threads go to `taken` where `condition`, a predicate register, holds; else, or if that is
+     * WM_PTX_NOTHING, to `next`. */
+    wm_ptx_operand condition;
+    uint32_t taken, next;
+    bool ends_in_branch; /* it has a branch or an exit of its own, which costs an instruction */
+    uint32_t end_location;
+    uint32_t dominator; /* the nearest; WM_NONE for the first block */
+    uint32_t loop;      /* the first block of the innermost loop that it is in, or WM_NONE */
+} wm_ptx_block;
+
+/* Uses of one PTX register that share no definition are different registers here. */
+typedef struct {
+    wm_ptx_type type;
+    /* Its only definition, if that has no guard and comes before every use on every path. */
+    const wm_ptx_instr *definition;
+    uint32_t use_count;
+} wm_ptx_register;
+
+typedef struct {
+    wm_ptx_variable declared; /* its relocations name the body's variables, and integers */
+    uint64_t offset;          /* in its space, but for a global one */
+} wm_ptx_placed_variable;
+
+typedef struct {
+    const wm_ptx_module *module; /* has to outlive it */
+    const wm_ptx_function *entry;
+    /* All are reachable. Threads that part go on lowest block first, so the order decides where
+     * they join: a block follows all that lead to it, but for a loop's first block. A loop's blocks
+     * are together, and only the last of them jumps back. */
+    WM_VECTOR(wm_ptx_block) blocks;
+    WM_VECTOR(wm_ptx_register) registers;
+    /* The kernel's parameters, in order, and then the variables that it can reach, in the module's
+     * order. A function's local variables come once for each place where it is inlined. */
+    WM_VECTOR(wm_ptx_placed_variable) variables;
+    /* By space, but for global: the bytes that its variables take. Dynamic shared memory, whose
+     * variables have no size, starts at `dynamic_shared_offset`. */
+    uint64_t space_bytes[WM_PTX_SPACE_COUNT];
+    uint64_t dynamic_shared_offset;
+    wm_arena arena;
+} wm_ptx_body;
+
+/* Leaves the variables' offsets and the spaces' sizes to wm_ptx_assemble. */
+wm_ptx_body *wm_ptx_body_make(const wm_ptx_module *module, const wm_ptx_function *entry,
+                              wm_error *err);
+void wm_ptx_body_free(wm_ptx_body *body);
+
+/* Works out each register's definition and use count again, after instructions have changed. */
+wm_status wm_ptx_body_find_definitions(wm_ptx_body *body, wm_error *err);
+
+#endif
