@@ -4,6 +4,7 @@
 #define WM_GEN_PTX_BODY_H
 
 #include "gen/ptx/module.h"
+#include "gen/ptx/uses.h"
 
 #define WM_PTX_END WM_NONE /* as a successor: the thread exits */
 enum { WM_PTX_BODY_LIMIT = 1 << 19 /* instructions */ };
@@ -24,6 +25,9 @@ typedef struct {
     uint32_t end_location;
     uint32_t dominator; /* the nearest; WM_NONE for the first block */
     uint32_t loop;      /* the first block of the innermost loop that it is in, or WM_NONE */
+    /* Threads may get here for the first time by a backward edge, so it cannot be skipped just
+     * because no earlier block leads here. Only in a loop that has several ways in. */
+    bool is_entered_backward;
 } wm_ptx_block;
 
 /* Uses of one PTX register that share no definition are different registers here. */
