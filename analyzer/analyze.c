@@ -22,9 +22,9 @@ bool wm_config_result_copy(wm_arena *arena, const char *name, wm_dim3 block, con
                            size_t param_count, wm_config_result *config)
 {
     copier c = {.arena = arena};
-    *config =
-        (wm_config_result){copy_text(&c, name), block,
-                           wm_arena_copy(arena, params, param_count, sizeof *params), param_count};
+    *config = (wm_config_result){copy_text(&c, name), block,
+                                 wm_arena_copy(arena, params, param_count, sizeof *params),
+                                 param_count, ""};
     for (size_t i = 0; config->params && i < param_count; i++)
         config->params[i].name = copy_text(&c, params[i].name);
     return config->params && !c.failed;

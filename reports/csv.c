@@ -86,8 +86,10 @@ static void add_params(csv_writer *csv, const wm_config_result *config, const js
 /* Writes the header if `kernel` is NULL. */
 static void write_row(csv_writer *csv, const wm_kernel_result *kernel)
 {
-    static const wm_kernel_result blank = {
-        .config.name = "", .compiler = "", .occupancy.limit = "", .bottleneck = ""};
+    static const wm_kernel_result blank = {.config = {.name = "", .workload = ""},
+                                           .compiler = "",
+                                           .occupancy.limit = "",
+                                           .bottleneck = ""};
     json_t *columns = flat_entry(&csv->result->gpu, kernel ? kernel : &blank);
     csv->out->failed |= !columns;
     const char *key = NULL;

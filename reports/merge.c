@@ -204,6 +204,16 @@ static const char *joined(merger *merge, const wm_saved_result *saved, size_t co
     return text;
 }
 
+static void label_entries(const wm_result *file)
+{
+    for (size_t i = 0; i < file->kernels.count; i++)
+        if (!*file->kernels.items[i].config.workload)
+            file->kernels.items[i].config.workload = file->workload;
+    for (size_t i = 0; i < file->skipped.count; i++)
+        if (!*file->skipped.items[i].config.workload)
+            file->skipped.items[i].config.workload = file->workload;
+}
+
 static wm_status fill(wm_result *merged, const wm_saved_result *saved, size_t count, wm_error *err)
 {
     WM_TRY(check_belonging(saved, count, err));
@@ -212,8 +222,14 @@ static wm_status fill(wm_result *merged, const wm_saved_result *saved, size_t co
     merged->version = joined(&merge, saved, count, version_of);
     merged->workload = joined(&merge, saved, count, workload_of);
     set_arguments(&merge, saved, count);
+    bool several_workloads = false;
     for (size_t i = 0; i < count; i++) {
         merged->is_sweep |= saved[i].result->is_sweep;
+        several_workloads |= strcmp(saved[i].result->workload, saved[0].result->workload) != 0;
+    }
+    for (size_t i = 0; i < count; i++) {
+        if (merged->is_sweep && several_workloads)
+            label_entries(saved[i].result);
         add_entries(&merge, saved[i].result);
         wm_arena_adopt(&merged->arena, &saved[i].result->arena);
     }

@@ -1,5 +1,5 @@
 /* Ranking a sweep. A shape must not win by doing less, so each is first held against its peers: the
- * other shapes of the same kernel with the same parameters. */
+ * other shapes of the same workload and kernel, with the same parameters. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -42,7 +42,9 @@ static int32_t compare_dims(wm_dim3 a, wm_dim3 b)
 /* Zero for peers. */
 static int32_t compare_jobs(const wm_kernel_result *a, const wm_kernel_result *b)
 {
-    int32_t order = strcmp(a->config.name, b->config.name);
+    int32_t order = strcmp(a->config.workload, b->config.workload);
+    if (!order)
+        order = strcmp(a->config.name, b->config.name);
     if (!order)
         order = WM_COMPARE(a->config.param_count, b->config.param_count);
     for (size_t i = 0; !order && i < a->config.param_count; i++)

@@ -34,6 +34,7 @@ typedef struct {
     wm_dim3 block;
     wm_param *params;
     size_t param_count;
+    const char *workload; /* as the user named it; "" unless a sweep ranks several */
 } wm_config_result;
 
 typedef struct {
@@ -95,8 +96,8 @@ wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err);
 /* Why the kernel leaves part of its work undone, or NULL if it does not. */
 const char *wm_kernel_incomplete(const wm_kernel_result *kernel);
 
-/* Orders a sweep's kernels fastest first. Those that do less work than another shape with the same
- * parameters get a note that says so, and all incomplete ones go last. */
+/* Orders a sweep's kernels fastest first. Those that do less work than another shape of the same
+ * workload, kernel and parameters get a note that says so, and all incomplete ones go last. */
 wm_status wm_result_rank(wm_result *result, wm_error *err);
 
 #endif

@@ -165,6 +165,7 @@ static void read_note(const wm_json_cursor *at, void *item)
 static void read_config(const wm_json_cursor *at, wm_config_result *config)
 {
     config->name = text(at, "name");
+    config->workload = optional_text(at, "workload");
     config->block = wm_cursor_dim3(wm_cursor_member(at, "block"));
     const wm_json_cursor params = wm_cursor_member(at, "params");
     config->params = wm_cursor_alloc(params, wm_cursor_size(params), sizeof *config->params);

@@ -194,6 +194,7 @@ json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
     put(&object, "block", dim3(kernel->config.block));
     put(&object, "params", params(&kernel->config));
     put(&object, "incomplete", incomplete ? text(incomplete) : json_null());
+    put(&object, "workload", text_or_null(kernel->config.workload));
     put(&object, "domain", wm_dim3_given(kernel->domain) ? dim3(kernel->domain) : json_null());
     put(&object, "compiler", text_or_null(kernel->compiler));
     put(&object, "registers", count(kernel->registers));
@@ -212,6 +213,7 @@ json_t *wm_json_skipped(const wm_skipped_result *skipped)
     put(&object, "name", text(skipped->config.name));
     put(&object, "block", dim3(skipped->config.block));
     put(&object, "params", params(&skipped->config));
+    put(&object, "workload", text_or_null(skipped->config.workload));
     put(&object, "reason", text(skipped->reason));
     return object;
 }

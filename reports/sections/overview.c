@@ -11,6 +11,7 @@ static void add_config_cells(wm_report *report, const wm_kernel_result *kernel)
 {
     wm_document *doc = report->doc;
     const wm_config_result *config = &kernel->config;
+    wm_doc_cell(doc, "Workload", WM_CELL_NAME, wm_doc_name(doc, config->workload));
     if (report->names_vary)
         wm_doc_cell(doc, "Kernel", WM_CELL_NAME, wm_kernel_name(report, config));
     wm_doc_cell(doc, "Block", WM_CELL_LABEL,

@@ -12,7 +12,7 @@ typedef struct {
     wm_document *doc;
     const wm_result *result;
     wm_param_list params;
-    bool names_vary;
+    bool names_vary, workloads_vary;
     bool wide_shared;          /* some shared request needs several wavefronts at best */
     wm_kernel_list ranked;     /* a sweep's complete entries, fastest first */
     wm_kernel_list incomplete; /* the entries that leave work undone */
@@ -42,7 +42,7 @@ const char *wm_entry_noun(const wm_report *report);
 const char *wm_kernel_name(wm_report *report, const wm_config_result *config);
 /* "pad=1, n=64" */
 const char *wm_params_label(wm_report *report, const wm_config_result *config, bool only_varying);
-/* "32x8 (pad=1)", with the kernel's name if that varies too. */
+/* "32x8 (pad=1)", with the kernel's name and the workload if those vary too. */
 const char *wm_config_label(wm_report *report, const wm_config_result *config);
 /* "block 32x8 (pad=1)" in a sweep, else "launch 2 (name)". */
 const char *wm_kernel_label(wm_report *report, const wm_kernel_result *kernel);

@@ -16,12 +16,22 @@ static int fastest_first(const void *a, const void *b)
     return order ? order : in_order_of_result(a, b);
 }
 
+static void notice_what_varies(wm_report *report, const wm_config_result *config,
+                               const wm_config_result *first)
+{
+    report->names_vary |= strcmp(config->name, first->name) != 0;
+    report->workloads_vary |= *config->workload != '\0';
+}
+
 void wm_sort_entries(wm_report *report)
 {
     const wm_result *result = report->result;
+    for (size_t i = 0; i < result->skipped.count; i++)
+        notice_what_varies(report, &result->skipped.items[i].config,
+                           &result->skipped.items->config);
     for (size_t i = 0; i < result->kernels.count; i++) {
         const wm_kernel_result *kernel = &result->kernels.items[i];
-        report->names_vary |= strcmp(kernel->config.name, result->kernels.items->config.name) != 0;
+        notice_what_varies(report, &kernel->config, &result->kernels.items->config);
         const wm_figures shared = wm_kernel_figures(&result->gpu, kernel, WM_SPACE_SHARED);
         report->wide_shared |= shared.counts.ideal_transactions > shared.counts.requests;
         if (wm_kernel_incomplete(kernel))

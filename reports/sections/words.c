@@ -10,7 +10,7 @@ const char *wm_entry_noun(const wm_report *report)
 {
     if (!report->result->is_sweep)
         return "launch";
-    bool only_blocks = !report->names_vary;
+    bool only_blocks = !report->names_vary && !report->workloads_vary;
     for (size_t i = 0; i < report->params.count; i++)
         only_blocks &= !report->params.items[i].varies;
     return only_blocks ? "shape" : "configuration";
@@ -72,6 +72,8 @@ const char *wm_config_label(wm_report *report, const wm_config_result *config)
     const char *params = wm_params_label(report, config, true);
     if (report->names_vary)
         label = wm_doc_printf(doc, "%s of %s", label, wm_kernel_name(report, config));
+    if (*config->workload)
+        label = wm_doc_printf(doc, "%s in %s", label, wm_doc_name(doc, config->workload));
     return *params ? wm_doc_printf(doc, "%s (%s)", label, params) : label;
 }
 
