@@ -22,6 +22,7 @@ file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS
      analyzer/*.c api/*.c base/*.c gen/*.c reports/*.c result/*.c traces/*.c)
 warpmem_embed(library_sources wm_builtin_gpus analyzer/gpus ini)
 warpmem_embed(library_sources wm_builtin_patterns gen/patterns wm)
+warpmem_embed(library_sources wm_cuda_prelude gen/cuda/prelude h BY_PATH)
 
 add_library(warpmem_static STATIC ${library_sources})
 set_target_properties(warpmem_static PROPERTIES OUTPUT_NAME warpmem)

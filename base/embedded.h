@@ -3,7 +3,7 @@
 #define WM_BASE_EMBEDDED_H
 
 typedef struct {
-    const char *name; /* the file's, without its ending; NULL ends a table */
+    const char *name; /* the file's without its ending, or its path; NULL ends a table */
     const char *text;
 } wm_embedded_file;
 

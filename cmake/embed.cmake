@@ -1,16 +1,26 @@
 # Compiles the files folder/*.ending into the library as the table `symbol` of base/embedded.h,
-# and appends the generated C file to the list named by `sources`.
+# and appends the generated C file to the list named by `sources`. With BY_PATH, subfolders count
+# too, and a file goes by its whole path below the folder.
 function(warpmem_embed sources symbol folder ending)
-  file(GLOB files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.${ending})
+  cmake_parse_arguments(PARSE_ARGV 4 embed BY_PATH "" "")
+  set(glob GLOB)
+  if(embed_BY_PATH)
+    set(glob GLOB_RECURSE)
+  endif()
+  file(${glob} files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.${ending})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
   set(arrays "")
   set(rows "")
   foreach(file IN LISTS files)
     get_filename_component(name ${file} NAME_WE)
+    if(embed_BY_PATH)
+      file(RELATIVE_PATH name ${PROJECT_SOURCE_DIR}/${folder} ${file})
+    endif()
+    string(MAKE_C_IDENTIFIER text_${name} array)
     file(READ ${file} bytes HEX)
     string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${bytes}")
-    string(APPEND arrays "static const char text_${name}[] = {${bytes} 0};\n")
-    string(APPEND rows "    {\"${name}\", text_${name}},\n")
+    string(APPEND arrays "static const char ${array}[] = {${bytes} 0};\n")
+    string(APPEND rows "    {\"${name}\", ${array}},\n")
   endforeach()
   set(output ${PROJECT_BINARY_DIR}/embedded/${symbol}.c)
   file(WRITE ${output}.new "#include \"base/embedded.h\"\n${arrays}"

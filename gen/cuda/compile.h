@@ -18,6 +18,7 @@ typedef struct {
     wm_words includes;     /* folders */
     const char *standard;  /* "c++17", or NULL */
     uint32_t architecture; /* 90 for sm_90; the compiler's nearest is taken */
+    const char *instance;  /* a template kernel to instantiate, such as "gemm<64, 8>"; or NULL */
 } wm_cuda_request;
 
 typedef struct {
