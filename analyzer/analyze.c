@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
+#include "analyzer/cost.h"
 #include "analyzer/estimate.h"
 #include "analyzer/occupancy.h"
+#include "analyzer/source_lines.h"
 
 /* Copies from a launch into a result, remembering whether memory ran out. */
 typedef struct {
@@ -44,6 +46,17 @@ static void add_shared(wm_totals *totals, const wm_site *site, const wm_site_cou
     totals->shared_bank_conflicts += counts->transactions - counts->ideal_transactions;
 }
 
+/* The profiler leaves these out of L1's global counters, since they do not pass L1. */
+static void add_bulk(wm_totals *totals, const wm_site *site, const wm_site_counts *counts)
+{
+    if (site->op == WM_OP_LOAD)
+        totals->bulk_load_sectors += counts->transactions;
+    else
+        totals->bulk_store_sectors += counts->transactions;
+    if (site->op == WM_OP_ATOMIC)
+        totals->l2_atomic_sectors += counts->transactions;
+}
+
 static void add_pair(uint64_t *requests, uint64_t *sectors, const wm_site_counts *counts)
 {
     *requests += counts->requests;
@@ -62,6 +75,10 @@ static void add_to_totals(wm_totals *t, const wm_site *site, const wm_site_count
         add_shared(t, site, counts);
     } else if (site->space == WM_SPACE_CONSTANT) {
         t->constant_load_requests += counts->requests;
+    } else if (site->space == WM_SPACE_TEXTURE) {
+        add_pair(&t->texture_requests, &t->texture_sectors, counts);
+    } else if (wm_site_is_bulk(site)) {
+        add_bulk(t, site, counts);
     } else if (local && site->op == WM_OP_LOAD) {
         add_pair(&t->local_load_requests, &t->local_load_sectors, counts);
     } else if (local) {
@@ -71,42 +88,50 @@ static void add_to_totals(wm_totals *t, const wm_site *site, const wm_site_count
     } else if (site->op == WM_OP_ATOMIC) {
         add_pair(&t->global_atomic_requests, &t->global_atomic_sectors, counts);
         t->l2_atomic_sectors += counts->transactions;
-    } else if (site->space == WM_SPACE_GLOBAL) {
+    } else {
         add_pair(&t->global_load_requests, &t->global_load_sectors, counts);
         t->l1_load_hits += counts->l1_hits;
     }
 }
 
-static wm_site_result describe_site(copier *c, const wm_launch *launch, const wm_site *site)
+/* `lines` are the launch's locations. */
+static wm_site_result describe_site(copier *c, const wm_launch *launch, const wm_site *site,
+                                    const wm_line_result *lines)
 {
-    const wm_location where =
-        site->location == WM_NONE ? (wm_location){0} : launch->locations.items[site->location];
+    const wm_line_result where =
+        site->location == WM_NONE ? (wm_line_result){"", "", 0, 0} : lines[site->location];
     return (wm_site_result){
         .id = copy_text(c, site->id),
-        .file = copy_text(c, where.file),
-        .text = copy_text(c, where.text),
+        .file = where.file,
+        .text = where.text,
         .line = where.line,
         .array =
             copy_text(c, site->array == WM_NONE ? NULL : launch->arrays.items[site->array].name),
         .space = site->space,
         .op = site->op,
         .width = site->width,
-        .async = site->flags & WM_SITE_ASYNC};
+        .async = site->flags & WM_SITE_ASYNC,
+        .bulk = site->flags & WM_SITE_BULK,
+        .assumes_zeros = site->flags & WM_SITE_ASSUMES_ZEROS};
 }
 
-static bool collect_sites(copier *c, const wm_launch *launch, const wm_site_counts *counts,
+static bool collect_sites(copier *c, const wm_launch *launch, wm_replay_tallies tallies,
                           wm_kernel_result *entry)
 {
     entry->sites = wm_arena_alloc(c->arena, launch->sites.count, sizeof *entry->sites);
-    for (size_t i = 0; entry->sites && i < launch->sites.count; i++) {
+    entry->lines = wm_source_lines_count(c->arena, launch, tallies.runs);
+    if (!entry->sites || !entry->lines)
+        return false;
+    for (size_t i = 0; i < launch->sites.count; i++) {
         const wm_site *site = &launch->sites.items[i];
-        add_to_totals(&entry->totals, site, &counts[i]);
-        if (site->op == WM_OP_BARRIER || counts[i].requests == 0)
+        add_to_totals(&entry->totals, site, &tallies.sites[i]);
+        if (site->op == WM_OP_BARRIER || tallies.sites[i].requests == 0)
             continue;
-        entry->sites[entry->site_count] = describe_site(c, launch, site);
-        entry->sites[entry->site_count++].counts = counts[i];
+        entry->sites[entry->site_count] = describe_site(c, launch, site, entry->lines);
+        entry->sites[entry->site_count++].counts = tallies.sites[i];
     }
-    return entry->sites != NULL;
+    entry->line_count = wm_source_lines_fold(entry->lines, launch->locations.count);
+    return true;
 }
 
 static bool collect_notes(copier *c, const wm_launch *launch, wm_kernel_result *entry)
@@ -126,7 +151,7 @@ static bool collect_notes(copier *c, const wm_launch *launch, wm_kernel_result *
     return text != NULL;
 }
 
-static wm_status collect(const wm_launch *launch, const wm_site_counts *sites,
+static wm_status collect(const wm_launch *launch, wm_replay_tallies tallies,
                          wm_kernel_result *entry, wm_result *result, wm_error *err)
 {
     copier c = {.arena = &result->arena};
@@ -136,7 +161,7 @@ static wm_status collect(const wm_launch *launch, const wm_site_counts *sites,
     const bool whole =
         wm_config_result_copy(c.arena, launch->name, launch->block, launch->params.items,
                               launch->params.count, &entry->config) &&
-        collect_sites(&c, launch, sites, entry) && collect_notes(&c, launch, entry);
+        collect_sites(&c, launch, tallies, entry) && collect_notes(&c, launch, entry);
     return whole && !c.failed && WM_PUSH(result->kernels, *entry) ? WM_OK : wm_fail_memory(err);
 }
 
@@ -151,11 +176,12 @@ static wm_status analyze_kernel(const wm_kernel *kernel, const wm_gpu *gpu, uint
                               .shared_bytes = (uint32_t)needs.shared_bytes};
     if (wm_occupancy_find(gpu, needs, &entry.occupancy, err) != WM_OK)
         return wm_error_prefix(err, "%.200s: ", launch->name);
-    wm_site_counts *sites = calloc(launch->sites.count + 1, sizeof *sites);
-    if (!sites)
-        return wm_fail_memory(err);
+    const wm_replay_tallies tallies = {calloc(launch->sites.count + 1, sizeof *tallies.sites),
+                                       calloc(launch->runs.count + 1, sizeof *tallies.runs)};
     wm_replay_counts counts;
-    wm_status status = wm_replay(kernel, gpu, &entry.occupancy, jobs, sites, &counts, err);
+    wm_status status = tallies.sites && tallies.runs
+                           ? wm_replay(kernel, gpu, &entry.occupancy, jobs, tallies, &counts, err)
+                           : wm_fail_memory(err);
     if (status == WM_OK) {
         const wm_estimate estimate = wm_estimate_time(gpu, &counts);
         entry.bottleneck = estimate.bottleneck;
@@ -163,9 +189,10 @@ static wm_status analyze_kernel(const wm_kernel *kernel, const wm_gpu *gpu, uint
         entry.totals.instructions = counts.instructions;
         entry.totals.dram_read_sectors = counts.dram_read_sectors;
         entry.totals.dram_write_sectors = counts.dram_write_sectors;
-        status = collect(launch, sites, &entry, result, err);
+        status = collect(launch, tallies, &entry, result, err);
     }
-    free(sites);
+    free(tallies.sites);
+    free(tallies.runs);
     return status;
 }
 

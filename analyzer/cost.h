@@ -13,6 +13,12 @@ typedef struct {
     const wm_line_use *lines;
 } wm_cost;
 
+/* Whether the copy engine makes the site's requests, past L1. */
+static inline bool wm_site_is_bulk(const wm_site *site)
+{
+    return site->flags & WM_SITE_BULK && site->space == WM_SPACE_GLOBAL;
+}
+
 /* `lines` has room for WM_REQUEST_LINES, and the cost points to it. */
 wm_cost wm_coalesce(const wm_site *site, const wm_lane_request *request, wm_line_use *lines);
 wm_cost wm_bank_cost(const wm_site *site, const wm_lane_request *request);

@@ -93,11 +93,12 @@ uint32_t wm_l1_fetch(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *acces
 {
     const uint32_t slot = l1->next_ticket % WM_L1_TICKETS;
     const bool atomic = access->site->op == WM_OP_ATOMIC;
+    const bool looks_up = !atomic && !wm_site_is_bulk(access->site);
     uint64_t ready = WM_TICKET_OPEN;
     l1->follows[slot] = (uint16_t)slot;
-    if (!atomic)
+    if (looks_up)
         access->counts->l1_lookups += access->cost->transactions;
-    if (atomic || access->site->hint == WM_HINT_BYPASS_L1)
+    if (!looks_up || access->site->hint == WM_HINT_BYPASS_L1)
         pass_through(l1, crossbar, access, atomic ? WM_L2_ATOMIC : WM_L2_READ);
     else if (l1->cache.ways == USUAL_WAYS)
         ready = load(l1, USUAL_WAYS, crossbar, access);
@@ -120,9 +121,10 @@ static WM_ALWAYS_INLINE void allocate(wm_l1 *l1, uint32_t ways, const wm_l1_acce
 
 void wm_l1_store(wm_l1 *l1, wm_crossbar *crossbar, const wm_l1_access *access)
 {
-    if (access->site->hint != WM_HINT_BYPASS_L1 && l1->cache.ways == USUAL_WAYS)
+    const bool stays = access->site->hint != WM_HINT_BYPASS_L1 && !wm_site_is_bulk(access->site);
+    if (stays && l1->cache.ways == USUAL_WAYS)
         allocate(l1, USUAL_WAYS, access);
-    else if (access->site->hint != WM_HINT_BYPASS_L1)
+    else if (stays)
         allocate(l1, l1->cache.ways, access);
     access->counts->l2_write_sectors += access->cost->transactions;
     pass_through(l1, crossbar, access, WM_L2_WRITE);

@@ -30,7 +30,6 @@ typedef struct {
     wm_team *team;
     worker *workers[WM_MAX_WORKERS];
     uint32_t worker_count;
-    wm_run_timing *runs;
     uint64_t next_block;
     uint32_t next_sm; /* where the round of handing out blocks goes on */
     uint64_t epoch_start;
@@ -175,7 +174,7 @@ static wm_run_timing *time_runs(const wm_launch *launch, const wm_gpu *gpu)
             instructions += run->counts[pipe];
         const uint32_t needed = run->wait_loads ? run->wait_loads : WM_LOADS_IN_FLIGHT;
         timings[i + 1] =
-            (wm_run_timing){instructions, WM_MAX(instructions, run->chain * gpu->alu_cycles),
+            (wm_run_timing){0, instructions, WM_MAX(instructions, run->chain * gpu->alu_cycles),
                             (uint8_t)(needed - 1), run->wait_shared};
     }
     return timings;
@@ -191,12 +190,12 @@ static wm_status hire(replay *r, uint32_t member, wm_error *err)
     w->end_sm = r->sm_count * (member + 1) / r->worker_count;
     context->gpu = r->gpu;
     context->launch = &r->kernel->launch;
-    context->runs = r->runs;
+    context->runs = time_runs(context->launch, r->gpu);
     context->crossbar.l2 = r->l2.cache;
     for (uint32_t slice = 0; slice < WM_L2_SLICES; slice++)
         context->crossbar.server_of[slice] = (uint8_t)(slice * r->worker_count / WM_L2_SLICES);
     context->sites = calloc(context->launch->sites.count + 1, sizeof *context->sites);
-    if (!wm_cost_table_init(&context->costs, wm_best_isa()) || !context->sites)
+    if (!wm_cost_table_init(&context->costs, wm_best_isa()) || !context->sites || !context->runs)
         return wm_fail_memory(err);
     return r->kernel->open_reader(r->kernel, &context->reader, err);
 }
@@ -206,10 +205,9 @@ static wm_status set_up(replay *r, uint32_t jobs, wm_error *err)
     r->sm_count = (uint32_t)WM_MIN(r->gpu->sms, wm_dim3_volume(r->kernel->launch.grid));
     r->sms = calloc(r->sm_count, sizeof *r->sms);
     r->awake = calloc(r->sm_count, sizeof(wm_sm *));
-    r->runs = time_runs(&r->kernel->launch, r->gpu);
     r->team = wm_team_new(
         WM_MAX(WM_MIN(WM_MIN(jobs, WM_MAX_WORKERS), r->sm_count / SMS_WORTH_A_THREAD), 1));
-    if (!r->sms || !r->awake || !r->runs || !r->team || !wm_l2_init(&r->l2, r->gpu))
+    if (!r->sms || !r->awake || !r->team || !wm_l2_init(&r->l2, r->gpu))
         return wm_fail_memory(err);
     for (uint32_t at = 0; at < r->sm_count; at++)
         if (!wm_l1_init(&r->sms[at].l1, r->gpu, r->occupancy->l1_bytes, at))
@@ -232,6 +230,7 @@ static void dismiss(replay *r, worker *w)
             free(context->crossbar.queues[phase][server].items);
     wm_cost_table_free(&context->costs);
     free(context->sites);
+    free(context->runs);
     free(w);
 }
 
@@ -245,16 +244,17 @@ static void tear_down(replay *r)
     wm_l2_free(&r->l2);
     free(r->sms);
     free(r->awake);
-    free(r->runs);
 }
 
-static void add_up(const replay *r, wm_site_counts *sites, wm_replay_counts *counts)
+static void add_up(const replay *r, wm_replay_tallies tallies, wm_replay_counts *counts)
 {
     *counts = (wm_replay_counts){0};
     for (uint32_t member = 0; member < r->worker_count; member++) {
         const worker *w = r->workers[member];
         for (size_t site = 0; site < r->kernel->launch.sites.count; site++)
-            wm_site_counts_add(&sites[site], &w->context.sites[site]);
+            wm_site_counts_add(&tallies.sites[site], &w->context.sites[site]);
+        for (size_t run = 0; run < r->kernel->launch.runs.count; run++)
+            tallies.runs[run] += w->context.runs[run + 1].count;
         counts->cycles = WM_MAX(counts->cycles, wm_l2_drained_at(&w->server));
         counts->l2_reads += w->l2_reads;
         counts->l2_writes += w->l2_writes;
@@ -272,7 +272,7 @@ static void add_up(const replay *r, wm_site_counts *sites, wm_replay_counts *cou
 }
 
 wm_status wm_replay(const wm_kernel *kernel, const wm_gpu *gpu,
-                    const wm_occupancy_result *occupancy, uint32_t jobs, wm_site_counts *sites,
+                    const wm_occupancy_result *occupancy, uint32_t jobs, wm_replay_tallies tallies,
                     wm_replay_counts *counts, wm_error *err)
 {
     replay r = {.kernel = kernel, .gpu = gpu, .occupancy = occupancy};
@@ -280,7 +280,7 @@ wm_status wm_replay(const wm_kernel *kernel, const wm_gpu *gpu,
     if (status == WM_OK)
         status = run_epochs(&r, err);
     if (status == WM_OK)
-        add_up(&r, sites, counts);
+        add_up(&r, tallies, counts);
     tear_down(&r);
     return status;
 }

@@ -16,9 +16,15 @@ typedef struct {
     uint64_t busiest_blocks, busiest_instructions, busiest_passes;
 } wm_replay_counts;
 
-/* Adds to `sites`, one for each of the launch's. The outcome does not depend on `jobs`. */
+/* Zeroed arrays, with an item for each of the launch's sites and runs. */
+typedef struct {
+    wm_site_counts *sites;
+    uint64_t *runs; /* how often each happened */
+} wm_replay_tallies;
+
+/* The outcome does not depend on `jobs`. */
 wm_status wm_replay(const wm_kernel *kernel, const wm_gpu *gpu,
-                    const wm_occupancy_result *occupancy, uint32_t jobs, wm_site_counts *sites,
+                    const wm_occupancy_result *occupancy, uint32_t jobs, wm_replay_tallies tallies,
                     wm_replay_counts *counts, wm_error *err);
 
 #endif

@@ -60,14 +60,22 @@ static inline bool await_loads(wm_sm *sm, uint32_t slot, uint32_t count, uint64_
     return false;
 }
 
+static void let_go(wm_sm *sm, wm_sm_context *context, wm_resident_block *block, uint64_t warps,
+                   uint64_t time)
+{
+    block->waiting &= ~warps;
+    for (; warps; warps &= warps - 1)
+        sleep_until(sm, context, wm_lowest_bit(warps), time + context->gpu->barrier_cycles);
+}
+
 /* Warps that have ended do not hold a barrier up. */
-static void open_barrier_if_complete(wm_sm *sm, wm_sm_context *context, wm_resident_block *block)
+static void let_go_if_all_wait(wm_sm *sm, wm_sm_context *context, wm_resident_block *block)
 {
     if (block->waiting != block->alive)
         return;
-    for (; block->waiting; block->waiting &= block->waiting - 1)
-        sleep_until(sm, context, wm_lowest_bit(block->waiting),
-                    block->time + context->gpu->barrier_cycles);
+    if (block->uses_named)
+        wm_named_barriers_release(&sm->named[block - sm->blocks]);
+    let_go(sm, context, block, block->waiting, block->time);
 }
 
 static void end_warp(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t time)
@@ -76,7 +84,7 @@ static void end_warp(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t 
     block->alive &= ~bit(slot);
     block->time = WM_MAX(block->time, time);
     if (block->alive) {
-        open_barrier_if_complete(sm, context, block);
+        let_go_if_all_wait(sm, context, block);
         return;
     }
     context->reader->close_block(context->reader, block->handle);
@@ -95,7 +103,20 @@ static uint64_t first_line_of(const wm_sm *sm, uint32_t slot, const wm_site *sit
 }
 
 /* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
- * warp that is ahead leaves no gaps for the others to queue behind. Returns when it is served. */
+ * warp that is ahead leaves no gaps for the others to queue behind. The copy engine has a pipe of
+ * its own, which is taken to pass a line a cycle. Returns when the request leaves the pipe. */
+static inline uint64_t book_pipe(wm_sm *sm, const wm_site *site, const wm_cost *cost, uint64_t now)
+{
+    if (WM_UNLIKELY(wm_site_is_bulk(site))) {
+        sm->copier_free = WM_MAX(sm->copier_free, now) + cost->line_count;
+        return sm->copier_free;
+    }
+    sm->passes += cost->passes;
+    sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
+    return sm->pipe_free;
+}
+
+/* Returns when it is served. */
 static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t slot,
                                      const wm_event *event, uint64_t now, uint64_t time)
 {
@@ -108,9 +129,8 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     counts->transactions += cost->transactions;
     counts->ideal_transactions += cost->ideal;
     counts->lines += cost->line_count;
-    sm->passes += cost->passes;
-    sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
-    const uint64_t served = WM_MAX(time, sm->pipe_free);
+    const uint64_t booked = book_pipe(sm, site, cost, now);
+    const uint64_t served = WM_MAX(time, booked);
 
     if (site->space == WM_SPACE_CONSTANT) {
         warp->shared_ready = WM_MAX(warp->shared_ready, time + cost->transactions);
@@ -133,17 +153,32 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     return served;
 }
 
-/* Returns whether the warp has to wait. */
-static bool arrive(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint32_t site, uint64_t time)
+static void arrive_at_named(wm_sm *sm, wm_sm_context *context, wm_resident_block *block,
+                            const wm_event *event, uint64_t waiter, uint64_t time)
 {
-    context->sites[site].requests++;
-    if (context->launch->sites.items[site].flags & WM_SITE_ARRIVE_ONLY)
-        return false;
+    wm_named_barriers *named = &sm->named[block - sm->blocks];
+    if (!block->uses_named)
+        *named = (wm_named_barriers){0};
+    block->uses_named = true;
+    const wm_named_barrier opened = wm_named_barriers_arrive(named, event, waiter, time);
+    let_go(sm, context, block, opened.waiting, opened.time);
+}
+
+/* Returns whether the warp's turn ends here. */
+static bool arrive(wm_sm *sm, wm_sm_context *context, uint32_t slot, const wm_event *event,
+                   uint64_t time)
+{
+    const bool waits = !(context->launch->sites.items[event->site].flags & WM_SITE_ARRIVE_ONLY);
     wm_resident_block *block = &sm->blocks[sm->warps[slot].block];
-    block->waiting |= bit(slot);
-    block->time = WM_MAX(block->time, time);
-    open_barrier_if_complete(sm, context, block);
-    return true;
+    context->sites[event->site].requests++;
+    if (waits) {
+        block->waiting |= bit(slot);
+        block->time = WM_MAX(block->time, time);
+    }
+    if (wm_barrier_counts_threads(event))
+        arrive_at_named(sm, context, block, event, waits ? bit(slot) : 0, time);
+    let_go_if_all_wait(sm, context, block);
+    return waits;
 }
 
 static wm_status refill(const wm_sm *sm, wm_sm_context *context, wm_warp *warp)
@@ -177,7 +212,7 @@ static void finish_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64
 static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uint64_t now)
 {
     wm_warp *warp = &sm->warps[slot];
-    const wm_run_timing *runs = context->runs;
+    wm_run_timing *runs = context->runs;
     uint64_t *issue_free = &sm->issue_free[warp->scheduler];
     uint64_t time = WM_MAX(sm->ready[slot], now);
     uint64_t served = 0;
@@ -191,7 +226,7 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
             WM_TRY(refill(sm, context, warp));
             continue;
         }
-        const wm_run_timing *run = &runs[(event->run + 1U) & WM_NO_RUN];
+        wm_run_timing *run = &runs[(event->run + 1U) & WM_NO_RUN];
         if (!await_loads(sm, slot, (uint32_t)warp->loads - run->may_fly, &time))
             return WM_OK;
         if (run->wait_shared)
@@ -201,6 +236,7 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
             return WM_OK;
         }
         warp->next = event + 1;
+        run->count++;
         *issue_free += run->instructions;
         time = WM_MAX(time + run->cycles, *issue_free);
         sm->instructions += run->instructions;
@@ -209,7 +245,7 @@ static wm_status take_turn(wm_sm *sm, wm_sm_context *context, uint32_t slot, uin
             if (++burst % BURST_REQUESTS == 0)
                 time = after_burst(time, served);
         } else if (event->site != WM_NONE &&
-                   arrive(sm, context, slot, event->site, after_burst(time, served))) {
+                   arrive(sm, context, slot, event, after_burst(time, served))) {
             return WM_OK;
         }
     }

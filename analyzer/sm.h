@@ -6,12 +6,14 @@
 
 #include "analyzer/cost_table.h"
 #include "analyzer/l1.h"
+#include "traces/barriers.h"
 #include "traces/source.h"
 
 enum { WM_LOADS_IN_FLIGHT = 16, WM_MAX_SCHEDULERS = 8, WM_WHEEL_SLOTS = 64 };
 
 /* A wm_run, as the scheduler needs it. */
 typedef struct {
+    uint64_t count; /* how often it has happened */
     uint32_t instructions;
     uint32_t cycles; /* for a warp that has its scheduler to itself */
     uint8_t may_fly; /* how many of the warp's latest loads it can do without */
@@ -22,7 +24,7 @@ typedef struct {
 typedef struct {
     const wm_gpu *gpu;
     const wm_launch *launch;
-    const wm_run_timing *runs; /* run n is at n + 1, and WM_NO_RUN wraps around to 0 */
+    wm_run_timing *runs; /* run n is at n + 1, and WM_NO_RUN wraps around to 0 */
     wm_reader *reader;
     wm_cost_table costs;
     wm_crossbar crossbar;
@@ -50,7 +52,8 @@ typedef struct {
 typedef struct {
     wm_block *handle;
     uint64_t warps, alive, waiting;
-    uint64_t time; /* the latest that one of its warps arrived at the barrier or ended */
+    uint64_t time;   /* the latest that one of its warps began to wait at a barrier, or ended */
+    bool uses_named; /* until then, its named barriers are those of an earlier block */
 } wm_resident_block;
 
 typedef struct {
@@ -66,13 +69,14 @@ typedef struct {
     uint64_t asleep; /* warps that are ready at a known time */
     uint64_t due;    /* warps that wake in the coming epoch */
     uint64_t parked; /* warps that wait for an answer from L2 */
-    uint64_t pipe_free, issue_free[WM_MAX_SCHEDULERS];
+    uint64_t pipe_free, copier_free, issue_free[WM_MAX_SCHEDULERS];
     uint64_t instructions, passes, blocks_run, finish;
     uint64_t ready[WM_SM_WARPS];
     wm_block_order orders[WM_SM_WARPS];
     wm_resident_block blocks[WM_SM_WARPS];
     wm_warp warps[WM_SM_WARPS];
     wm_l1 l1;
+    wm_named_barriers named[WM_SM_WARPS]; /* by block, and apart since few kernels use them */
 } wm_sm;
 
 /* The SMs together hold far more than the host's caches do, so each epoch finds an SM's data cold.

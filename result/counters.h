@@ -47,7 +47,11 @@ typedef enum { WM_EXACT, WM_MODELLED } wm_grade;
     X(l2_atomic_sectors, WM_MODELLED, "sectors that atomics sent to L2")                 \
     X(dram_read_sectors, WM_MODELLED, "sectors read from DRAM")                          \
     X(dram_write_sectors, WM_MODELLED, "sectors written to DRAM during the launch")      \
-    X(time_ns, WM_MODELLED, "estimated run time")
+    X(time_ns, WM_MODELLED, "estimated run time")                                        \
+    X(texture_requests, WM_EXACT, "texture fetches")                                     \
+    X(texture_sectors, WM_EXACT, "their sectors")                                        \
+    X(bulk_load_sectors, WM_EXACT, "sectors that bulk copies read from global memory")   \
+    X(bulk_store_sectors, WM_EXACT, "sectors that they wrote or reduced into")
 
 #define WM_AS_FIELD(key, grade, meaning) uint64_t key;
 #define WM_AS_SITE_COUNTER(key, grade, meaning) WM_SITE_COUNTER_##key,

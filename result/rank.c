@@ -18,7 +18,7 @@ static entry measure(const wm_kernel_result *kernel)
                           (double)wm_dim3_volume(kernel->config.block)};
     for (size_t i = 0; i < kernel->site_count; i++) {
         const wm_site_result *site = &kernel->sites[i];
-        if (site->space == WM_SPACE_GLOBAL)
+        if (site->space == WM_SPACE_GLOBAL || site->space == WM_SPACE_TEXTURE)
             *(site->op == WM_OP_LOAD ? &e.loaded : &e.stored) +=
                 (double)site->counts.active_lanes * site->width;
     }

@@ -42,10 +42,15 @@ wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err)
     return fits ? WM_OK : wm_fail_memory(err);
 }
 
-const char *wm_kernel_incomplete(const wm_kernel_result *kernel)
+const char *wm_kernel_note(const wm_kernel_result *kernel, wm_note_kind kind)
 {
     for (size_t i = 0; i < kernel->note_count; i++)
-        if (kernel->notes[i].kind == WM_NOTE_INCOMPLETE)
+        if (kernel->notes[i].kind == kind)
             return kernel->notes[i].text;
     return NULL;
+}
+
+const char *wm_kernel_incomplete(const wm_kernel_result *kernel)
+{
+    return wm_kernel_note(kernel, WM_NOTE_INCOMPLETE);
 }

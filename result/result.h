@@ -20,7 +20,16 @@ typedef struct {
     uint32_t width;
     bool async;
     wm_site_counts counts;
+    bool bulk;          /* pieces of a bulk copy, which the copy engine makes */
+    bool assumes_zeros; /* its addresses or lanes follow data that was taken to be zero */
 } wm_site_result;
+
+/* A line of the user's source. */
+typedef struct {
+    const char *file, *text;
+    uint32_t line;
+    uint64_t instructions; /* that warps ran for it */
+} wm_line_result;
 
 typedef struct {
     uint32_t blocks_per_sm, warps_per_sm, max_warps_per_sm;
@@ -49,6 +58,8 @@ typedef struct {
     const char *bottleneck; /* a few words, such as "DRAM" or "block launch" */
     wm_site_result *sites;  /* those that made a request, in program order */
     size_t site_count;
+    wm_line_result *lines; /* those that ran an instruction, by file and number */
+    size_t line_count;
     wm_note *notes;
     size_t note_count;
 } wm_kernel_result;
@@ -93,6 +104,8 @@ wm_result *wm_result_new(wm_error *err);
  * also on failure. */
 wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err);
 
+/* The text of the kernel's first note of this kind, or NULL. */
+const char *wm_kernel_note(const wm_kernel_result *kernel, wm_note_kind kind);
 /* Why the kernel leaves part of its work undone, or NULL if it does not. */
 const char *wm_kernel_incomplete(const wm_kernel_result *kernel);
 

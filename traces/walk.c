@@ -1,5 +1,7 @@
 #include "traces/walk.h"
 
+#include "traces/barriers.h"
+
 typedef struct {
     const wm_kernel *kernel;
     wm_reader *reader;
@@ -9,7 +11,17 @@ typedef struct {
     uint64_t number;
     wm_batch unvisited[WM_BLOCK_WARPS];
     uint32_t alive, held; /* masks of warps */
+    wm_named_barriers named;
 } walk;
+
+static void arrive(walk *w, uint32_t warp, const wm_event *event)
+{
+    const bool waits = !(w->kernel->launch.sites.items[event->site].flags & WM_SITE_ARRIVE_ONLY);
+    const uint32_t waiter = (uint32_t)waits << warp;
+    w->held |= waiter;
+    if (wm_barrier_counts_threads(event))
+        w->held &= ~(uint32_t)wm_named_barriers_arrive(&w->named, event, waiter, 0).waiting;
+}
 
 /* Visits one batch of the warp, or the part of it up to a barrier. */
 static wm_status take_turn(walk *w, uint32_t warp, wm_error *err)
@@ -25,7 +37,7 @@ static wm_status take_turn(walk *w, uint32_t warp, wm_error *err)
     while (count < batch->count) {
         const wm_event *event = &batch->events[count++];
         if (event->site != WM_NONE && !event->shape) {
-            w->held |= 1U << warp;
+            arrive(w, warp, event);
             break;
         }
     }
@@ -38,9 +50,12 @@ static wm_status walk_block(walk *w, wm_error *err)
 {
     w->alive = (uint32_t)wm_low_bits(wm_launch_warps_per_block(&w->kernel->launch));
     w->held = 0;
+    w->named = (wm_named_barriers){0};
     while (w->alive) {
-        if (w->held == w->alive)
+        if (w->held == w->alive) {
             w->held = 0;
+            wm_named_barriers_release(&w->named);
+        }
         WM_FOR_EACH_BIT (warp, w->alive & ~w->held)
             WM_TRY(take_turn(w, warp, err));
     }

@@ -7,8 +7,9 @@
 typedef wm_status wm_visit_fn(void *context, uint64_t block, uint32_t warp, const wm_event *events,
                               uint32_t count, wm_error *err);
 
-/* Goes block by block. Inside a block the warps take turns, and none passes a barrier before the
- * others have had their chance to reach it, so that a generator never has to run far ahead. */
+/* Goes block by block. Inside a block the warps take turns, and none passes a barrier before those
+ * that it waits for have had their chance to reach it, so that a generator never has to run far
+ * ahead. */
 wm_status wm_kernel_walk(const wm_kernel *kernel, wm_visit_fn *visit, void *context, wm_error *err);
 
 #endif
