@@ -26,8 +26,6 @@ static WM_ALWAYS_INLINE void apply_op(wm_opcode op, const wm_lane_job *job, uint
     const wm_integer_form form = wm_integer_form_of(op == WM_IR_CONVERT ? from : type);
     if (op == WM_IR_SELECT)
         EACH_LANE((uint32_t)c ? a : b)
-    else if (op == WM_IR_CONVERT && (wm_type_is_float(type) || wm_type_is_float(from)))
-        EACH_LANE(wm_evaluate(op, type, from, a, 0, 0))
     else if (op == WM_IR_CONVERT)
         EACH_LANE(wm_integer_extend(form, a))
     else if (wm_type_is_float(type))
@@ -36,15 +34,29 @@ static WM_ALWAYS_INLINE void apply_op(wm_opcode op, const wm_lane_job *job, uint
         EACH_LANE(wm_integer_op(op, form, a, b))
 }
 
+static void apply_one_at_a_time(const wm_lane_job *job, uint32_t warps, uint64_t *restrict out)
+{
+    const wm_lane_input *in = job->in;
+    EACH_LANE(wm_evaluate(job->op, job->type, job->from, a, b, c))
+}
+
+static bool has_own_loop(const wm_lane_job *job)
+{
+    if (job->op == WM_IR_CONVERT)
+        return !wm_type_is_float(job->type) && !wm_type_is_float(job->from);
+    return job->op <= WM_IR_SELECT && !wm_type_is_short_float(job->type);
+}
+
 static WM_ALWAYS_INLINE void apply(const wm_lane_job *job, uint32_t warps, uint64_t *restrict out)
 {
 #define AS_CASE(name, operands)                  \
     case WM_IR_##name:                           \
         apply_op(WM_IR_##name, job, warps, out); \
         break;
-    switch (job->op) {
-        WM_VALUE_OPS(AS_CASE)
+    switch (has_own_loop(job) ? job->op : WM_IR_OP_COUNT) {
+        WM_COMMON_OPS(AS_CASE)
     default:
+        apply_one_at_a_time(job, warps, out);
         break;
     }
 }

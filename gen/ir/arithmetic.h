@@ -1,5 +1,5 @@
-/* What each value operation does to one lane. It is all inline, so that a loop over lanes with a
- * constant operation becomes vector instructions. */
+/* What each common value operation does to one lane. It is all inline, so that a loop over lanes
+ * with a constant operation becomes vector instructions. */
 #ifndef WM_GEN_IR_ARITHMETIC_H
 #define WM_GEN_IR_ARITHMETIC_H
 
@@ -7,6 +7,8 @@
 #include <string.h>
 
 #include "gen/ir/ops.h"
+
+__extension__ typedef unsigned __int128 wm_uint128;
 
 /* An integer type as masks, so that one loop serves all eight. */
 typedef struct {
@@ -58,6 +60,14 @@ static WM_ALWAYS_INLINE uint64_t wm_integer_shift_right(wm_integer_form form, ui
     return (count < 64 ? (wm_integer_extend(form, a) ^ fill) >> count : 0) ^ fill;
 }
 
+static WM_ALWAYS_INLINE uint64_t wm_integer_multiply_high(wm_integer_form form, uint64_t a,
+                                                          uint64_t b)
+{
+    if (form.bits < 64)
+        return wm_integer_extend(form, a) * wm_integer_extend(form, b) >> form.bits;
+    return (uint64_t)((wm_uint128)a * b >> 64) - (a & form.sign ? b : 0) - (b & form.sign ? a : 0);
+}
+
 static WM_ALWAYS_INLINE uint64_t wm_integer_op(wm_opcode op, wm_integer_form form, uint64_t a,
                                                uint64_t b)
 {
@@ -91,6 +101,8 @@ static WM_ALWAYS_INLINE uint64_t wm_integer_op(wm_opcode op, wm_integer_form for
         return (b & UINT32_MAX) < 64 ? a << (b & UINT32_MAX) : 0;
     case WM_IR_SHR:
         return wm_integer_shift_right(form, a, b);
+    case WM_IR_MUL_HIGH:
+        return wm_integer_multiply_high(form, a, b);
     case WM_IR_POPC:
         return wm_count_bits((uint32_t)low) + wm_count_bits((uint32_t)(low >> 32));
     case WM_IR_CLZ:
@@ -108,6 +120,7 @@ static WM_ALWAYS_INLINE uint64_t wm_integer_op(wm_opcode op, wm_integer_form for
     }
 }
 
+/* From here on, `type` is WM_F32 or WM_F64. */
 static WM_ALWAYS_INLINE double wm_real_from_bits(wm_type type, uint64_t bits)
 {
     const uint32_t low = (uint32_t)bits;

@@ -37,6 +37,9 @@ wm_reg wm_build_unary(wm_builder *b, wm_opcode op, wm_type type, wm_reg a);
 wm_reg wm_build_binary(wm_builder *b, wm_opcode op, wm_type type, wm_reg left, wm_reg right);
 wm_reg wm_build_ternary(wm_builder *b, wm_opcode op, wm_type type, wm_reg first, wm_reg second,
                         wm_reg third);
+/* For the operations that take a mode. */
+wm_reg wm_build_rounded(wm_builder *b, wm_opcode op, wm_type type, uint32_t mode,
+                        const wm_reg in[3]);
 wm_reg wm_build_convert(wm_builder *b, wm_type to, wm_type from, wm_reg a);
 wm_reg wm_build_select(wm_builder *b, wm_reg condition, wm_reg if_true, wm_reg if_false);
 /* A value that only its `cost` instructions matter for, such as expf(x). It must not feed an

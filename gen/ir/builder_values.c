@@ -158,6 +158,15 @@ wm_reg wm_build_ternary(wm_builder *b, wm_opcode op, wm_type type, wm_reg first,
         b, (wm_instr){.op = (uint8_t)op, .type = (uint8_t)type, .in = {first, second, third}});
 }
 
+wm_reg wm_build_rounded(wm_builder *b, wm_opcode op, wm_type type, uint32_t mode,
+                        const wm_reg in[3])
+{
+    return compute(b, (wm_instr){.op = (uint8_t)op,
+                                 .type = (uint8_t)type,
+                                 .from = (uint8_t)mode,
+                                 .in = {in[0], in[1], in[2]}});
+}
+
 wm_reg wm_build_convert(wm_builder *b, wm_type to, wm_type from, wm_reg a)
 {
     const bool narrows =

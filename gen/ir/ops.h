@@ -57,7 +57,7 @@ typedef enum {
 
 uint32_t wm_opcode_operands(wm_opcode op);
 
-/* One lane of a value operation. `from` matters only to CONVERT. */
+/* One lane of a value operation. `from` matters only to CONVERT and to those that take a mode. */
 uint64_t wm_evaluate(wm_opcode op, wm_type type, wm_type from, uint64_t a, uint64_t b, uint64_t c);
 
 #endif

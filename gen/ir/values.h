@@ -16,12 +16,24 @@ typedef enum {
     WM_S64,
     WM_U64,
     WM_F32,
-    WM_F64
+    WM_F64,
+    WM_F16,
+    WM_BF16,
+    WM_TF32, /* a float whose low 13 bits are zero */
+    WM_E4M3,
+    WM_E5M2,
+    WM_TYPE_COUNT
 } wm_type;
 
 static inline bool wm_type_is_float(wm_type type)
 {
     return type >= WM_F32;
+}
+
+/* A float that C does not have. */
+static inline bool wm_type_is_short_float(wm_type type)
+{
+    return type >= WM_F16;
 }
 
 static inline bool wm_type_is_signed(wm_type type)
@@ -37,7 +49,8 @@ static inline wm_type wm_type_unsigned(wm_type type)
 
 static inline uint32_t wm_type_bits(wm_type type)
 {
-    return wm_type_is_float(type) ? 32U << (type - WM_F32) : 8U << (type / 2);
+    static const uint8_t float_bits[] = {32, 64, 16, 16, 32, 8, 8};
+    return wm_type_is_float(type) ? float_bits[type - WM_F32] : 8U << (type / 2);
 }
 
 /* An integer's value as 64 bits, with its sign if its type has one; a float's bits. */
@@ -48,10 +61,24 @@ static inline uint64_t wm_extend(wm_type type, uint64_t bits)
     return ((bits & mask) ^ sign) - sign;
 }
 
+/* A *mode* is one way of rounding, and any of the flags that follow those. */
+enum {
+    WM_ROUND_TO_EVEN,
+    WM_ROUND_TO_ZERO,
+    WM_ROUND_DOWN,
+    WM_ROUND_UP,
+    WM_ROUND_TIES_AWAY,
+    WM_ROUNDING_MASK = 7,
+    WM_MODE_FLUSH = 8, /* subnormal operands and results become zero; in RECAST, F32's only */
+    WM_MODE_UNIT = 16, /* the result is clamped to [0, 1], and a NaN becomes 0 */
+    WM_MODE_NOT_NEGATIVE = 32, /* a negative result becomes 0 */
+    WM_MODE_FINITE = 64        /* the largest number stands in for infinity */
+};
+
 /* X(name, operands). All are defined for all operands: integers wrap, dividing by zero gives all
  * ones (and the dividend as remainder), and a shift count is an unsigned 32-bit number that shifts
  * everything out when it is too large. Comparisons give a 64-bit 0 or 1. */
-#define WM_VALUE_OPS(X)                                                                \
+#define WM_COMMON_OPS(X)                                                               \
     X(MOV, 1)     /* all 64 bits, whatever the type */                                 \
     X(CONVERT, 1) /* from the type `from`; floats to integers truncate and saturate */ \
     X(ADD, 2)                                                                          \
@@ -68,6 +95,7 @@ static inline uint64_t wm_extend(wm_type type, uint64_t bits)
     X(XOR, 2)                                                                          \
     X(SHL, 2)                                                                          \
     X(SHR, 2)                                                                          \
+    X(MUL_HIGH, 2) /* the upper half of the full product */                            \
     X(POPC, 1)                                                                         \
     X(CLZ, 1)                                                                          \
     X(SQRT, 1) /* from here to CEIL, floats only */                                    \
@@ -78,5 +106,26 @@ static inline uint64_t wm_extend(wm_type type, uint64_t bits)
     X(LT, 2)                                                                           \
     X(LE, 2)                                                                           \
     X(SELECT, 3) /* a if the condition c holds, else b */
+
+/* Those that seldom reach an address, and are worked out one lane at a time. */
+#define WM_RARE_OPS(X)                                                                     \
+    X(REVERSE, 1) /* the bits of an integer */                                             \
+    X(PERMUTE, 3) /* four of the bytes of a and b, as PTX's prmt picks them with c */      \
+    X(NTH_BIT, 3) /* the place of a's c-th set bit from place b, as PTX's fns */           \
+    X(FMA, 3)     /* from here on, for floats, with a mode in place of `from` */           \
+    X(SUM, 2)                                                                              \
+    X(PRODUCT, 2)                                                                          \
+    X(QUOTIENT, 2)                                                                         \
+    X(ROOT, 1)                                                                             \
+    X(WHOLE, 1)  /* rounds to a whole number */                                            \
+    X(RECAST, 2) /* converts from the wm_type b; one of the two types may be an integer */ \
+    X(RSQRT, 1)  /* from here on, rounded from a double that is a few last places off */   \
+    X(SIN, 1)                                                                              \
+    X(COS, 1)                                                                              \
+    X(LOG2, 1)                                                                             \
+    X(EXP2, 1)                                                                             \
+    X(TANH, 1)
+
+#define WM_VALUE_OPS(X) WM_COMMON_OPS(X) WM_RARE_OPS(X)
 
 #endif
