@@ -1,0 +1,104 @@
+/* cvt */
+#include "gen/ptx/lower/arithmetic/forms.h"
+
+/* The register may be wider than the type. */
+static wm_reg extended(const wm_ptx_operation *o, wm_reg value)
+{
+    const uint32_t bits = wm_ptx_type_bits(o->step->instr->types[0]);
+    const wm_type as_bits = bits == 16 ? WM_U16 : bits == 32 ? WM_U32 : WM_U64;
+    return wm_ptx_widen(o, wm_type_is_float(o->type) ? as_bits : o->type, value);
+}
+
+static wm_reg between_integers(wm_ptx_operation *o)
+{
+    const wm_type from = o->second_type;
+    const uint32_t bits = wm_type_bits(o->type);
+    const bool widens = bits > wm_type_bits(from);
+    wm_reg value = o->in[0];
+    if (wm_ptx_with(o, WM_MOD_SAT))
+        value = wm_ptx_saturate(o, from, value, bits, wm_type_is_signed(o->type));
+    else /* the lower half of a register, or an upper half of zeros, is free */
+        o->step->cost = widens ? from != WM_U32 : bits == 8;
+    return extended(o, widens ? wm_ptx_widen(o, from, value) : value);
+}
+
+static wm_reg recast(const wm_ptx_operation *o, wm_reg value)
+{
+    const wm_reg in[3] = {value, wm_ptx_number(o, o->second_type)};
+    return wm_build_rounded(o->step->b, WM_IR_RECAST, o->type, wm_ptx_mode(o), in);
+}
+
+/* Since sm_80, the float pipes convert among short floats, floats and 32-bit integers to floats. */
+static wm_class pipe_of(const wm_ptx_operation *o)
+{
+    const bool is_quick = wm_type_is_float(o->type) && wm_type_bits(o->type) < 64 &&
+                          wm_type_bits(o->second_type) < 64 && !wm_ptx_with(o, WM_MOD_TO_WHOLE);
+    return is_quick ? WM_CLASS_FLOAT : WM_CLASS_SPECIAL;
+}
+
+static wm_reg convert(wm_ptx_operation *o)
+{
+    o->step->pipe = pipe_of(o);
+    return extended(o, recast(o, o->in[0]));
+}
+
+static wm_reg to_whole(wm_ptx_operation *o)
+{
+    if (o->type != o->second_type)
+        return WM_NONE;
+    o->step->pipe = pipe_of(o);
+    return extended(o, wm_build_rounded(o->step->b, WM_IR_WHOLE, o->type, wm_ptx_mode(o), o->in));
+}
+
+/* Of two sources, the first gives the upper element. */
+static wm_reg convert_pair(wm_ptx_operation *o)
+{
+    wm_reg elements[2];
+    for (uint32_t i = 0; i < 2; i++)
+        elements[i] = recast(o, o->source_count == 2
+                                    ? o->in[1 - i]
+                                    : wm_ptx_element(o, o->in[0], wm_type_bits(o->second_type), i));
+    return extended(o, wm_ptx_pack(o, elements, wm_type_bits(o->type), 2));
+}
+
+/* Saturates two integers and shifts them into the third source from below. */
+static wm_reg pack_integers(wm_ptx_operation *o)
+{
+    const bool is_tiny = wm_ptx_with(o, WM_MOD_NIBBLES);
+    const uint32_t tiny = wm_ptx_word(o, WM_MOD_NIBBLES);
+    const uint32_t bits = is_tiny ? 4U >> tiny / 2 : wm_type_bits(o->type);
+    const bool is_signed = is_tiny ? tiny % 2 : wm_type_is_signed(o->type);
+    wm_reg elements[] = {o->in[1], o->in[0], o->in[2]};
+    for (uint32_t i = 0; i < 2; i++)
+        elements[i] = wm_ptx_saturate(o, WM_S32, elements[i], bits, is_signed);
+    return wm_ptx_pack(o, elements, bits, WM_MIN(o->source_count, WM_ARRAY_LEN(elements)));
+}
+
+enum {
+    BYTES = WM_ON_U8 | WM_ON_S8,
+    WHOLE = WM_ON_INTEGERS | BYTES,
+    SHORT = WM_ON_F16 | WM_ON_BF16,
+    REAL = WM_ON_FLOATS | SHORT,
+    FP8X2 = WM_ON_E4M3X2 | WM_ON_E5M2X2,
+    SHORT_X2 = WM_ON_F16X2 | WM_ON_BF16X2,
+    USUAL = WM_MOD_FTZ | WM_MOD_SAT,
+    CLAMPS = WM_MOD_RELU | WM_MOD_SATFINITE,
+    PACKS = WM_MOD_PACK | WM_MOD_SAT,
+    TO_FP8 = WM_MOD_ROUNDING | WM_MOD_SATFINITE
+};
+
+const wm_ptx_form wm_ptx_conversion_forms[] = {
+    {"cvt", {WHOLE, WHOLE}, 0, WM_MOD_SAT, "2", between_integers, 0, {2, 4}},
+    {"cvt", {WHOLE, REAL}, WM_MOD_TO_WHOLE, USUAL, "2", convert, 0, {1, 1}},
+    {"cvt", {REAL, WHOLE}, WM_MOD_ROUNDING, USUAL, "2", convert, 0, {1, 1}},
+    {"cvt", {REAL, REAL}, 0, WM_MOD_ROUNDING | USUAL, "2", convert, 0, {1, 1}},
+    {"cvt", {REAL, REAL}, WM_MOD_TO_WHOLE, USUAL, "2", to_whole, 0, {1, 1}},
+    {"cvt", {SHORT | WM_ON_TF32, WM_ON_F32}, WM_MOD_ROUNDING, CLAMPS, "2", convert, 0, {1}},
+    {"cvt", {SHORT_X2, WM_ON_F32}, WM_MOD_ROUNDING, CLAMPS, "22", convert_pair, 0, {1}},
+    {"cvt", {FP8X2, WM_ON_F32}, TO_FP8, WM_MOD_RELU, "22", convert_pair, 0, {1}},
+    {"cvt", {FP8X2, SHORT_X2}, TO_FP8, WM_MOD_RELU, "2", convert_pair, 0, {1}},
+    {"cvt", {WM_ON_F16X2, FP8X2}, WM_MOD_ROUNDING, WM_MOD_RELU, "2", convert_pair, 0, {1}},
+    {"cvt", {WM_ON_U16 | WM_ON_S16, WM_ON_S32}, PACKS, 0, "22", pack_integers, 0, {1}},
+    {"cvt", {BYTES, WM_ON_S32, WM_ON_B32}, PACKS, 0, "223", pack_integers, 0, {1}},
+    {"cvt", {WM_ON_S32, WM_ON_B32}, PACKS | WM_MOD_NIBBLES, 0, "112", pack_integers, 0, {1}},
+    {0}};
