@@ -7,6 +7,7 @@
 #include "gen/ptx/instr.h"
 
 enum { WM_PTX_MAX_BYTES = 256 << 20 };
+#define WM_PTX_TRITON "Triton"
 
 /* An address among a variable's first contents. It takes 8 bytes. */
 typedef struct {
@@ -32,7 +33,9 @@ typedef struct {
     uint32_t relocation_count;
 } wm_ptx_variable;
 
-/* Each declaration in a nested scope is a register of its own. Only those in use are numbered. */
+/* Each declaration in a nested scope is a register of its own. Only those in use are numbered.
+ * A function without a `location`, such as a library's, has lines of the PTX as its instructions'
+ * locations: a caller's line says more. */
 typedef struct {
     const char *name;
     bool is_entry, has_body;
@@ -45,12 +48,13 @@ typedef struct {
     wm_dim3 required_block, largest_block, cluster; /* .reqntid, .maxntid, .reqnctapercluster */
     uint32_t most_registers, least_blocks;          /* .maxnreg, .minnctapersm; or 0 */
     uint32_t line;
-    uint32_t location; /* of its definition in the user's source, or WM_NONE */
+    uint32_t location;  /* of its definition in the user's source, or WM_NONE */
+    const char *source; /* the path at which that source was found, or NULL */
 } wm_ptx_function;
 
 typedef struct {
     const char *file;      /* for messages */
-    const char *compiler;  /* from the banner, such as "nvcc 13.0"; or NULL */
+    const char *compiler;  /* "nvcc 13.0", "LLVM", WM_PTX_TRITON or NULL */
     const char *target;    /* "sm_90a" */
     uint32_t architecture; /* 90 */
     WM_VECTOR(wm_ptx_variable) variables;
