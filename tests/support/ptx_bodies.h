@@ -4,13 +4,17 @@
 
 #include "gen/ptx/body.h"
 
+#define PTX_REGISTERS                                                                 \
+    ".reg .pred %p<100>; .reg .b16 %rs<100>; .reg .b32 %r<100>; .reg .b64 %rd<100>; " \
+    ".reg .f32 %f<100>; .reg .f64 %fd<100>; "
+
 /* The body of the first kernel of a module, which is called "test.ptx". Text without a .version
  * gets a header for sm_90 on its first line. NULL, with the error, if either step fails. */
 wm_ptx_body *try_ptx_body(const char *text, wm_error *err);
 /* The same, but it leaves the test if that fails. */
 wm_ptx_body *make_ptx_body(const char *text);
 /* Of a kernel `k` with these parameters, which may be "", and this code, which starts on line 1. It
- * has the registers %p0 to %p99, and likewise %rs, %r and %rd (.b16, .b32, .b64), %f and %fd. */
+ * has PTX_REGISTERS. */
 wm_ptx_body *make_ptx_kernel(const char *parameters, const char *code);
 /* Frees its module too. */
 void free_ptx_body(wm_ptx_body *body);
