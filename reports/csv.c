@@ -74,13 +74,26 @@ static void add_params(csv_writer *csv, const wm_config_result *config, const js
     for (size_t i = 0; i < csv->params.count; i++) {
         const char *name = csv->params.items[i].first.name;
         const wm_param *param = config ? wm_config_param(config, name) : NULL;
-        const bool taken = json_object_get(columns, name) || strcmp(name, "gpu") == 0;
+        const bool taken = json_object_get(columns, name) || strcmp(name, "gpu") == 0 ||
+                           strcmp(name, "notes") == 0;
         if (param)
             wm_buffer_printf(csv->out, "%" PRId64, param->value);
         else if (!config)
             add_text(csv, taken ? "params." : "", name);
         wm_buffer_text(csv->out, ",");
     }
+}
+
+/* "kind: text | kind: text" */
+static void add_notes(csv_writer *csv, const wm_kernel_result *kernel)
+{
+    wm_buffer notes = {0};
+    for (size_t i = 0; i < kernel->note_count; i++)
+        wm_buffer_printf(&notes, "%s%s: %s", i ? " | " : "",
+                         wm_note_kind_names[kernel->notes[i].kind], kernel->notes[i].text);
+    add_text(csv, "", wm_buffer_view(&notes));
+    csv->out->failed |= notes.failed;
+    wm_buffer_free(&notes);
 }
 
 /* Writes the header if `kernel` is NULL. */
@@ -104,7 +117,13 @@ static void write_row(csv_writer *csv, const wm_kernel_result *kernel)
             wm_buffer_text(csv->out, key);
         wm_buffer_text(csv->out, ",");
     }
-    add_text(csv, "", kernel ? csv->result->gpu.name : "gpu");
+    if (kernel) {
+        add_text(csv, "", csv->result->gpu.name);
+        wm_buffer_text(csv->out, ",");
+        add_notes(csv, kernel);
+    } else {
+        wm_buffer_text(csv->out, "gpu,notes");
+    }
     wm_buffer_text(csv->out, "\n");
     json_decref(columns);
 }

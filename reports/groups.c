@@ -13,18 +13,21 @@ static const char *place_of(const wm_site_result *site)
 static void make_key(wm_index *index, const wm_group *group, wm_grouping grouping)
 {
     const wm_site_result *site = group->site;
-    if (grouping != WM_BY_ARRAY) {
+    if (grouping & WM_BY_LINE) {
         /* Ids such as program counters start again in every kernel. */
         wm_index_key_text(index, group->kernel->config.name);
         wm_index_key_number(index, site->line);
         wm_index_key_text(index, place_of(site));
     }
-    if (grouping != WM_BY_LINE) {
+    if (grouping & WM_BY_ARRAY) {
         wm_index_key_number(index, site->space);
         wm_index_key_text(index, site->array);
+        wm_index_key_number(index, site->bulk);
     }
-    if (grouping == WM_BY_ACCESS)
+    if (grouping == WM_BY_ACCESS) {
         wm_index_key_number(index, site->op);
+        wm_index_key_number(index, site->async);
+    }
 }
 
 static bool add_site(wm_index *index, const wm_group *alone, wm_grouping grouping,
@@ -36,6 +39,7 @@ static bool add_site(wm_index *index, const wm_group *alone, wm_grouping groupin
         return false;
     if (number >= groups->count)
         return WM_PUSH(*groups, *alone);
+    groups->items[number].site_count++;
     wm_figures_add(&groups->items[number].figures, &alone->figures);
     return true;
 }
@@ -48,7 +52,7 @@ bool wm_group_sites(const wm_gpu_result *gpu, const wm_kernel_result *kernels, s
     for (size_t k = 0; k < kernel_count; k++)
         for (size_t i = 0; i < kernels[k].site_count && fits; i++) {
             const wm_site_result *site = &kernels[k].sites[i];
-            const wm_group alone = {&kernels[k], site, wm_site_figures(gpu, site)};
+            const wm_group alone = {&kernels[k], site, 1, wm_site_figures(gpu, site)};
             fits = add_site(&index, &alone, grouping, groups);
         }
     wm_index_free(&index);

@@ -4,15 +4,17 @@
 
 #include "result/figures.h"
 
+/* Ways to tell sites apart. A bulk copy's pieces never share a row with other accesses. */
 typedef enum {
-    WM_BY_ARRAY, /* the sites of one space that name no array are a group too */
-    WM_BY_LINE,  /* a site with no source line is a line of its own */
-    WM_BY_ACCESS /* a line, split by space, operation and array */
+    WM_BY_ARRAY = 1, /* the sites of one space that name no array are a group too */
+    WM_BY_LINE = 2,  /* a site with no source line is a line of its own */
+    WM_BY_ACCESS = WM_BY_ARRAY | WM_BY_LINE /* those two, and the operation */
 } wm_grouping;
 
 typedef struct {
     const wm_kernel_result *kernel; /* where its first site is */
     const wm_site_result *site;
+    size_t site_count;
     wm_figures figures;
 } wm_group;
 

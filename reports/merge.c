@@ -119,9 +119,14 @@ static void add_entries(merger *merge, const wm_result *file)
 {
     for (size_t i = 0; i < file->kernels.count; i++) {
         order_params(merge, &file->kernels.items[i].config);
-        /* Ranking adds notes that depend on the rest of the file, so notes do not count. */
+        /* Ranking adds notes that depend on the rest of the file, so notes do not count, except
+         * those which say that the figures leave something out. Lines do not, as older files lack
+         * them. */
         wm_kernel_result bare = file->kernels.items[i];
-        bare.note_count = 0;
+        for (size_t k = 0; k < bare.note_count; k++)
+            if (bare.notes[k].kind == WM_NOTE_NOT_ANALYZED)
+                wm_index_key_text(&merge->entries, bare.notes[k].text);
+        bare.note_count = bare.line_count = 0;
         wm_error unused;
         wm_sink sink = {.err = &unused};
         wm_write_json_kernel(&sink, &file->gpu, &bare);

@@ -35,14 +35,24 @@ static uint32_t transaction_bytes(const wm_gpu_result *gpu, wm_space space)
     return space == WM_SPACE_SHARED ? WAVEFRONT_BYTES : WORD_BYTES;
 }
 
+wm_op wm_plain_op(wm_op op)
+{
+    return op == WM_OP_LDMATRIX ? WM_OP_LOAD : op == WM_OP_STMATRIX ? WM_OP_STORE : op;
+}
+
 wm_figures wm_site_figures(const wm_gpu_result *gpu, const wm_site_result *site)
 {
     const wm_site_counts *counts = &site->counts;
+    const wm_op op = wm_plain_op(site->op);
     return (wm_figures){
         .counts = *counts,
         .excess = counts->transactions - WM_MIN(counts->ideal_transactions, counts->transactions),
         .bytes_requested = capped_product(counts->active_lanes, site->width),
-        .bytes_moved = capped_product(counts->transactions, transaction_bytes(gpu, site->space))};
+        .bytes_moved = capped_product(counts->transactions, transaction_bytes(gpu, site->space)),
+        .loads = op == WM_OP_LOAD ? counts->requests : 0,
+        .stores = op == WM_OP_STORE ? counts->requests : 0,
+        .atomics = op == WM_OP_ATOMIC ? counts->requests : 0,
+        .assumes_zeros = site->assumes_zeros};
 }
 
 void wm_figures_add(wm_figures *sum, const wm_figures *more)
@@ -52,6 +62,10 @@ void wm_figures_add(wm_figures *sum, const wm_figures *more)
     sum->excess = capped_sum(sum->excess, more->excess);
     sum->bytes_requested = capped_sum(sum->bytes_requested, more->bytes_requested);
     sum->bytes_moved = capped_sum(sum->bytes_moved, more->bytes_moved);
+    sum->loads = capped_sum(sum->loads, more->loads);
+    sum->stores = capped_sum(sum->stores, more->stores);
+    sum->atomics = capped_sum(sum->atomics, more->atomics);
+    sum->assumes_zeros |= more->assumes_zeros;
 }
 
 wm_figures wm_kernel_figures(const wm_gpu_result *gpu, const wm_kernel_result *kernel,

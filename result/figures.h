@@ -9,6 +9,8 @@ typedef struct {
     wm_site_counts counts;
     uint64_t excess; /* transactions beyond the ideal, site by site */
     uint64_t bytes_requested, bytes_moved;
+    uint64_t loads, stores, atomics; /* the requests, by operation */
+    bool assumes_zeros;              /* some site does */
 } wm_figures;
 
 wm_figures wm_site_figures(const wm_gpu_result *gpu, const wm_site_result *site);
@@ -17,6 +19,9 @@ void wm_figures_add(wm_figures *sum, const wm_figures *more);
 /* Adds up the kernel's sites in one space, or all of them for WM_SPACE_COUNT. */
 wm_figures wm_kernel_figures(const wm_gpu_result *gpu, const wm_kernel_result *kernel,
                              wm_space space);
+
+/* ldmatrix is a load, and stmatrix a store. */
+wm_op wm_plain_op(wm_op op);
 
 /* Whether requests to this space go through L1 and L2, in the GPU's own transactions. */
 bool wm_space_is_cached(wm_space space);

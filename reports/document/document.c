@@ -88,6 +88,11 @@ const wm_cell *wm_table_cell(const wm_block *table, size_t row, size_t column)
     return &table->cells.items[row * table->columns + column];
 }
 
+bool wm_cell_is_number(wm_cell_kind kind)
+{
+    return kind == WM_CELL_NUMBER || kind == WM_CELL_SPARE;
+}
+
 bool wm_table_shows(const wm_block *table, size_t column)
 {
     for (size_t row = 0; row < table->rows; row++)

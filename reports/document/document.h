@@ -23,7 +23,8 @@ typedef enum {
     WM_BLOCK_HEADING,
     WM_BLOCK_PARAGRAPH,
     WM_BLOCK_ITEM,    /* of a list */
-    WM_BLOCK_SOURCE,  /* one line of code, which may be shortened */
+    WM_BLOCK_SOURCE,  /* one line of C, which may be shortened */
+    WM_BLOCK_PYTHON,  /* the same in Python */
     WM_BLOCK_COMMAND, /* lines for a shell, to be shown exactly as they are */
     WM_BLOCK_TABLE
 } wm_block_kind;
@@ -32,7 +33,8 @@ typedef enum {
     WM_CELL_NUMBER, /* aligned right */
     WM_CELL_LABEL,
     WM_CELL_NAME,   /* may lose its middle */
-    WM_CELL_SOURCE, /* may lose its end */
+    WM_CELL_SOURCE, /* in plain text it runs on over the later columns, whose cells go below it */
+    WM_CELL_SPARE,  /* a number whose column is left out if the table would have to be split */
     WM_CELL_EXTRA   /* its column may be left out */
 } wm_cell_kind;
 
@@ -80,6 +82,7 @@ void wm_doc_cell(wm_document *doc, const char *title, wm_cell_kind kind, const c
 /* ---- For renderers ---- */
 
 const wm_cell *wm_table_cell(const wm_block *table, size_t row, size_t column);
+bool wm_cell_is_number(wm_cell_kind kind);
 /* A column with nothing but "" in it is not shown. */
 bool wm_table_shows(const wm_block *table, size_t column);
 /* Whether a blank line goes before block number `at`. */

@@ -90,7 +90,7 @@ static void add_row(wm_buffer *out, const wm_block *table, size_t row, row_part 
             continue;
         wm_buffer_text(out, "| ");
         if (part == ALIGNMENTS)
-            wm_buffer_text(out, cell->kind == WM_CELL_NUMBER ? "--:" : ":--");
+            wm_buffer_text(out, wm_cell_is_number(cell->kind) ? "--:" : ":--");
         else
             add_inline(out, part == TITLES ? cell->title : cell->text, true);
         wm_buffer_text(out, " ");
@@ -122,6 +122,9 @@ static void add_block(wm_buffer *out, const wm_block *block)
         break;
     case WM_BLOCK_SOURCE:
         add_fenced(out, "c", block->text);
+        break;
+    case WM_BLOCK_PYTHON:
+        add_fenced(out, "python", block->text);
         break;
     case WM_BLOCK_COMMAND:
         add_fenced(out, "sh", block->text);

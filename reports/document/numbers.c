@@ -11,6 +11,18 @@ const char *wm_doc_count(wm_document *doc, uint64_t count)
     return wm_doc_printf(doc, "%s,%03" PRIu64, wm_doc_count(doc, count / 1000), count % 1000);
 }
 
+const char *wm_doc_rounded(wm_document *doc, uint64_t count)
+{
+    double value = (double)count / 1e6;
+    if (value < 1)
+        return wm_doc_count(doc, count);
+    const char *prefix = "MGTPE";
+    for (; value >= 999.5; prefix++)
+        value /= 1000;
+    const uint32_t places = value < 9.995 ? 2 : value < 99.95 ? 1 : 0;
+    return wm_doc_printf(doc, "%s %c", wm_doc_decimal(doc, value, places), *prefix);
+}
+
 const char *wm_doc_counted(wm_document *doc, uint64_t count, const char *noun)
 {
     const size_t length = strlen(noun);

@@ -4,7 +4,8 @@
 
 #include "reports/document/document.h"
 
-const char *wm_doc_count(wm_document *doc, uint64_t count);                     /* 1,048,576 */
+const char *wm_doc_count(wm_document *doc, uint64_t count);   /* 1,048,576 */
+const char *wm_doc_rounded(wm_document *doc, uint64_t count); /* 999,999, then 1.05 M */
 const char *wm_doc_counted(wm_document *doc, uint64_t count, const char *noun); /* 2 launches */
 const char *wm_doc_decimal(wm_document *doc, double value, uint32_t places);    /* 1,024.50 */
 const char *wm_doc_percent(wm_document *doc, double fraction);                  /* 12.5% */

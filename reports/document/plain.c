@@ -4,6 +4,8 @@
 
 #include "reports/document/render.h"
 
+enum { CODE_INDENT = 4 };
+
 const char *wm_plain_text(wm_buffer *scratch, const char *text)
 {
     wm_buffer_clear(scratch);
@@ -40,6 +42,22 @@ static void add_wrapped(wm_buffer *out, const char *bullet, const char *text)
     }
 }
 
+void wm_plain_code(wm_buffer *out, const char *text, size_t column)
+{
+    const size_t width = WM_PAGE_WIDTH - column;
+    size_t length = line_length(text, width);
+    if (text[length] && length < width / 2)
+        length = wm_fitting_length(text, width);
+    wm_buffer_add(out, text, length);
+    wm_end_line(out);
+    text += length + strspn(text + length, " ");
+    if (!*text)
+        return;
+    wm_buffer_repeat(out, ' ', column + CODE_INDENT);
+    wm_add_shortened(out, text, width - CODE_INDENT, WM_CUT_END);
+    wm_end_line(out);
+}
+
 static void add_heading(wm_buffer *out, const char *text, char underline)
 {
     add_wrapped(out, "", text);
@@ -50,7 +68,6 @@ static void add_heading(wm_buffer *out, const char *text, char underline)
 
 static void add_block(wm_buffer *out, const wm_block *block, wm_buffer *scratch)
 {
-    static const char source_indent[] = "    ";
     switch (block->kind) {
     case WM_BLOCK_TITLE:
         add_heading(out, wm_plain_text(scratch, block->text), '=');
@@ -65,9 +82,9 @@ static void add_block(wm_buffer *out, const wm_block *block, wm_buffer *scratch)
         add_wrapped(out, "- ", wm_plain_text(scratch, block->text));
         break;
     case WM_BLOCK_SOURCE:
-        wm_buffer_text(out, source_indent);
-        wm_add_shortened(out, block->text, WM_PAGE_WIDTH - strlen(source_indent), WM_CUT_END);
-        wm_end_line(out);
+    case WM_BLOCK_PYTHON:
+        wm_buffer_repeat(out, ' ', CODE_INDENT);
+        wm_plain_code(out, block->text, CODE_INDENT);
         break;
     case WM_BLOCK_COMMAND:
         /* Not indented, since a quoted word can go on in the next line. */

@@ -86,11 +86,14 @@ static wm_status make_part(lookup *look, const wm_gpu_result *gpu, const wm_kern
                            json_t **part)
 {
     wm_span first = {0};
+    size_t at = 0;
     wm_span_split(&look->rest, ".", &first);
     if (wm_span_is(first, "sites")) {
-        size_t at = 0;
         WM_TRY(take_position(look, kernel->site_count, &at));
         *part = wm_json_site(gpu, &kernel->sites[at]);
+    } else if (wm_span_is(first, "source_lines")) {
+        WM_TRY(take_position(look, kernel->line_count, &at));
+        *part = wm_json_line(&kernel->lines[at]);
     } else if (wm_span_is(first, "arrays")) {
         WM_TRY(make_array(look, gpu, kernel, part));
     } else {

@@ -19,6 +19,12 @@ static const char *optional_text(const wm_json_cursor *object, const char *key)
     return wm_cursor_given(wm_cursor_member(object, key)) ? text(object, key) : "";
 }
 
+static bool optional_flag(const wm_json_cursor *object, const char *key)
+{
+    const wm_json_cursor at = wm_cursor_member(object, key);
+    return at.value && wm_cursor_flag(at);
+}
+
 static uint64_t counter(const wm_json_cursor *object, const char *key, bool required)
 {
     const wm_json_cursor at = wm_cursor_member(object, key);
@@ -64,10 +70,10 @@ static void check_part(const wm_json_cursor *object, const char *key, uint64_t p
                        "%" PRIu64 " hits in only %" PRIu64 " sectors", part, whole);
 }
 
-static void read_source(const wm_json_cursor *object, wm_site_result *site)
+static void read_source(const wm_json_cursor *object, const char **file, uint32_t *number)
 {
     const wm_json_cursor at = wm_cursor_member(object, "source");
-    site->file = "";
+    *file = "";
     if (!wm_cursor_given(at))
         return;
     const char *source = wm_cursor_text(at);
@@ -77,8 +83,8 @@ static void read_source(const wm_json_cursor *object, wm_site_result *site)
         wm_cursor_fail(at, "found \"%.60s\", expected \"FILE:LINE\" or null", source);
         return;
     }
-    site->file = wm_cursor_keep(at, source, (size_t)(colon - source));
-    site->line = (uint32_t)line;
+    *file = wm_cursor_keep(at, source, (size_t)(colon - source));
+    *number = (uint32_t)line;
 }
 
 static bool site_needs(wm_space space, size_t counter_number)
@@ -104,18 +110,28 @@ static void read_site(const wm_json_cursor *at, void *item)
 {
     wm_site_result *site = item;
     site->id = text(at, "id");
-    read_source(at, site);
+    read_source(at, &site->file, &site->line);
     site->text = optional_text(at, "text");
     site->array = optional_text(at, "array");
     site->space = (wm_space)term(at, "space", wm_space_names, WM_SPACE_COUNT);
     site->op = (wm_op)term(at, "op", wm_op_names, WM_OP_COUNT);
     site->width = small_count(at, "width");
     site->async = wm_cursor_flag(wm_cursor_member(at, "async"));
+    site->bulk = optional_flag(at, "bulk");
+    site->assumes_zeros = optional_flag(at, "assumes_zeros");
     wm_site_counts *counts = &site->counts;
     for (size_t i = 0; i < WM_SITE_COUNTER_COUNT; i++)
         counts->at[i] = counter(at, wm_site_counter_info[i].key, site_needs(site->space, i));
     check_part(at, "l1_hits", counts->l1_hits, counts->l1_lookups);
     check_part(at, "l2_read_hits", counts->l2_read_hits, counts->l2_read_sectors);
+}
+
+static void read_line(const wm_json_cursor *at, void *item)
+{
+    wm_line_result *line = item;
+    read_source(at, &line->file, &line->line);
+    line->text = optional_text(at, "text");
+    line->instructions = counter(at, "instructions", true);
 }
 
 /* The totals that a report shows, in every file since version 1. */
@@ -197,6 +213,9 @@ static void read_kernel(const wm_json_cursor *at, void *item)
         read_list(wm_cursor_member(at, "notes"), read_note, sizeof(wm_note), &kernel->note_count);
     kernel->sites = read_list(wm_cursor_member(at, "sites"), read_site, sizeof(wm_site_result),
                               &kernel->site_count);
+    const wm_json_cursor lines = wm_cursor_member(at, "source_lines");
+    if (wm_cursor_given(lines))
+        kernel->lines = read_list(lines, read_line, sizeof(wm_line_result), &kernel->line_count);
 }
 
 static void read_skipped(const wm_json_cursor *at, void *item)

@@ -44,6 +44,11 @@ static json_t *text_or_null(const char *bytes)
     return *bytes ? text(bytes) : json_null();
 }
 
+static json_t *source(const char *file, uint32_t line)
+{
+    return line ? text_with_line(file, line) : json_null();
+}
+
 static json_t *count(uint64_t value)
 {
     return json_integer((json_int_t)WM_MIN(value, (uint64_t)INT64_MAX));
@@ -110,13 +115,15 @@ json_t *wm_json_site(const wm_gpu_result *gpu, const wm_site_result *site)
     const wm_figures figures = wm_site_figures(gpu, site);
     json_t *object = json_object();
     put(&object, "id", text(site->id));
-    put(&object, "source", site->line ? text_with_line(site->file, site->line) : json_null());
+    put(&object, "source", source(site->file, site->line));
     put(&object, "text", text_or_null(site->text));
     put(&object, "array", text_or_null(site->array));
     put(&object, "space", text(wm_space_names[site->space]));
     put(&object, "op", text(wm_op_names[site->op]));
     put(&object, "width", count(site->width));
     put(&object, "async", json_boolean(site->async));
+    put(&object, "bulk", json_boolean(site->bulk));
+    put(&object, "assumes_zeros", json_boolean(site->assumes_zeros));
     put_figures(&object, site->space, &figures);
     return object;
 }
@@ -126,7 +133,21 @@ json_t *wm_json_array(const wm_group *array)
     json_t *object = json_object();
     put(&object, "name", text_or_null(array->site->array));
     put(&object, "space", text(wm_space_names[array->site->space]));
+    put(&object, "bulk", json_boolean(array->site->bulk));
+    put(&object, "assumes_zeros", json_boolean(array->figures.assumes_zeros));
+    put(&object, "load_requests", count(array->figures.loads));
+    put(&object, "store_requests", count(array->figures.stores));
+    put(&object, "atomic_requests", count(array->figures.atomics));
     put_figures(&object, array->site->space, &array->figures);
+    return object;
+}
+
+json_t *wm_json_line(const wm_line_result *line)
+{
+    json_t *object = json_object();
+    put(&object, "source", source(line->file, line->line));
+    put(&object, "text", text_or_null(line->text));
+    put(&object, "instructions", count(line->instructions));
     return object;
 }
 
@@ -203,6 +224,8 @@ json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
     put(&object, "summary", summary(gpu, kernel));
     put(&object, "totals", totals(&kernel->totals));
     put(&object, "bottleneck", text_or_null(kernel->bottleneck));
+    put(&object, "assumes_zeros",
+        json_boolean(wm_kernel_figures(gpu, kernel, WM_SPACE_COUNT).assumes_zeros));
     put(&object, "notes", notes(kernel));
     return object;
 }
@@ -240,7 +263,7 @@ static json_t *grades(void)
         "sectors",         "ideal_sectors", "wavefronts",        "bank_conflicts",
         "bytes_requested", "bytes_moved",   "ideal_per_request", "transactions_per_request",
         "blocks_per_sm",   "warps_per_sm",  "max_warps_per_sm",  "occupancy_rate",
-        "limited_by"};
+        "limited_by",      "load_requests", "store_requests",    "atomic_requests"};
     static const char *const modelled[] = {"l1_hit_rate", "l2_hit_rate", "carveout_bytes",
                                            "l1_bytes", "bottleneck"};
     json_t *object = json_object();

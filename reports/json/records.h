@@ -12,9 +12,10 @@ enum { WM_RESULT_FORMAT_VERSION = 1 };
 
 /* The top level, without "kernels" and "skipped". */
 json_t *wm_json_header(const wm_result *result);
-/* A kernel, without "sites" and "arrays", which can be too long to hold at once. */
+/* A kernel, without "sites", "source_lines" and "arrays", which can be too long to hold at once. */
 json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel);
 json_t *wm_json_site(const wm_gpu_result *gpu, const wm_site_result *site);
+json_t *wm_json_line(const wm_line_result *line);
 json_t *wm_json_array(const wm_group *array);
 json_t *wm_json_skipped(const wm_skipped_result *skipped);
 

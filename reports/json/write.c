@@ -66,6 +66,11 @@ void wm_write_json_kernel(wm_sink *sink, const wm_gpu_result *gpu, const wm_kern
         write_item(sink, i, wm_json_site(gpu, &kernel->sites[i]), depth + 1);
     close_list(sink, kernel->site_count, depth, false);
 
+    wm_buffer_text(&sink->text, "\"source_lines\": [");
+    for (size_t i = 0; i < kernel->line_count && wm_sink_drain(sink); i++)
+        write_item(sink, i, wm_json_line(&kernel->lines[i]), depth + 1);
+    close_list(sink, kernel->line_count, depth, false);
+
     wm_groups arrays = {0};
     sink->text.failed |= !wm_group_sites(gpu, kernel, 1, WM_BY_ARRAY, &arrays);
     wm_buffer_text(&sink->text, "\"arrays\": [");

@@ -1,10 +1,9 @@
-/* The first sentences of a report: the best shape, and the worst line. */
-#include <stdlib.h>
+/* The first sentences of a report: the best shape, the worst line and the time. */
 #include <string.h>
 
 #include "reports/sections/sections.h"
 
-enum { NAMED_TIES = 4, NAMED_ACCESSES = 3, SOURCE_WIDTH = 200 };
+enum { NAMED_TIES = 4 };
 
 static const char *how_much_slower(wm_document *doc, uint64_t time, uint64_t best)
 {
@@ -65,6 +64,12 @@ static uint64_t excess_of(const wm_report *report, const wm_kernel_result *kerne
     return wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).excess;
 }
 
+static bool may_hide_waste(const wm_report *report, const wm_kernel_result *kernel)
+{
+    return wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) ||
+           wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).assumes_zeros;
+}
+
 /* Another bottleneck can hide waste, and the estimate is not good to 1%. */
 static const wm_kernel_result *cleaner_runner_up(const wm_report *report)
 {
@@ -73,6 +78,8 @@ static const wm_kernel_result *cleaner_runner_up(const wm_report *report)
     uint64_t least = ranked->count ? wm_divide_up(excess_of(report, ranked->items[0]), 2) : 0;
     for (size_t i = 1; i < ranked->count; i++) {
         const uint64_t excess = excess_of(report, ranked->items[i]);
+        if (may_hide_waste(report, ranked->items[i]))
+            continue;
         if (wm_ratio(ranked->items[i]->totals.time_ns, ranked->items[0]->totals.time_ns) <= 1.01 &&
             excess < least) {
             cleanest = ranked->items[i];
@@ -82,19 +89,33 @@ static const wm_kernel_result *cleaner_runner_up(const wm_report *report)
     return cleanest;
 }
 
+static size_t count_partly_analyzed(const wm_result *result)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->kernels.count; i++)
+        count += wm_kernel_note(&result->kernels.items[i], WM_NOTE_NOT_ANALYZED) != NULL;
+    return count;
+}
+
 static void add_best(wm_report *report)
 {
     wm_document *doc = report->doc;
     const char *text = best_sentences(report);
     const char *noun = wm_entry_noun(report);
     const wm_kernel_result *cleaner = cleaner_runner_up(report);
-    if (ranks_different_jobs(&report->ranked))
+    const size_t partial = count_partly_analyzed(report->result);
+    if (report->workloads_vary && report->ranked.count > 1)
+        text = wm_doc_printf(doc, "%s Nothing checks that the workloads do the same job.", text);
+    else if (ranks_different_jobs(&report->ranked))
         text = wm_doc_printf(doc, "%s They differ in kernel or size, so not all do the same job.",
                              text);
     else if (cleaner)
         text = wm_doc_printf(
             doc, "%s Within 1%% of the best time, %s wastes less than half as many transactions.",
             text, wm_kernel_label(report, cleaner));
+    if (partial)
+        text = wm_doc_printf(doc, "%s The time of %s leaves out accesses that were not analyzed.",
+                             text, wm_doc_counted(doc, partial, noun));
     if (report->incomplete.count)
         text = wm_doc_printf(doc, "%s %s left work undone.", text,
                              wm_doc_counted(doc, report->incomplete.count, noun));
@@ -102,112 +123,6 @@ static void add_best(wm_report *report)
         text = wm_doc_printf(doc, "%s %s could not launch.", text,
                              wm_doc_counted(doc, report->result->skipped.count, noun));
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", text);
-}
-
-static const char *access_sentence(wm_report *report, const wm_group *access)
-{
-    wm_document *doc = report->doc;
-    const wm_site_result *site = access->site;
-    const bool writes = site->op == WM_OP_STORE || site->op == WM_OP_STMATRIX;
-    const char *joint = !*site->array              ? ""
-                        : writes                   ? " to "
-                        : site->op == WM_OP_ATOMIC ? " on "
-                                                   : " from ";
-    const char *unit =
-        wm_term_words(report, wm_transaction_name(&report->result->gpu, site->space));
-    return wm_doc_printf(doc,
-                         "Its %s%s%s takes %s %ss per request, where %s is ideal: %s too many.",
-                         wm_access_label(report, site), joint, wm_doc_name(doc, site->array),
-                         wm_doc_decimal(doc, wm_transactions_per_request(&access->figures), 2),
-                         unit, wm_doc_decimal(doc, wm_ideal_per_request(&access->figures), 2),
-                         wm_doc_counted(doc, access->figures.excess, unit));
-}
-
-/* The kernels that a finding is about, and the words that lead into it, such as "With block 32,".
- */
-typedef struct {
-    const wm_kernel_result *kernels;
-    size_t count;
-    const char *opening;
-} finding_scope;
-
-static void add_waste(wm_report *report, const finding_scope *scope, const wm_groups *lines)
-{
-    wm_document *doc = report->doc;
-    wm_groups accesses = {0};
-    doc->failed |= !wm_group_sites(&report->result->gpu, scope->kernels, scope->count, WM_BY_ACCESS,
-                                   &accesses);
-    wm_sort_worst_first(&accesses);
-    wm_buffer text = {0};
-    for (size_t i = 0, named = 0; i < accesses.count && named < NAMED_ACCESSES; i++)
-        if (accesses.items[i].figures.excess && wm_on_same_line(&accesses.items[i], lines->items))
-            wm_buffer_printf(&text, "%s%s", named++ ? " " : "",
-                             access_sentence(report, &accesses.items[i]));
-    free(accesses.items);
-
-    size_t wasteful = 1;
-    while (wasteful < lines->count && lines->items[wasteful].figures.excess)
-        wasteful++;
-    if (wasteful > 1)
-        wm_buffer_printf(&text, " %s also %s beyond the ideal.",
-                         wm_doc_counted(doc, wasteful - 1,
-                                        lines->items[0].site->line ? "other line" : "other site"),
-                         wasteful == 2 ? "goes" : "go");
-    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", wm_doc_take(doc, &text));
-}
-
-static bool has_note(const finding_scope *scope, wm_note_kind kind)
-{
-    for (size_t k = 0; k < scope->count; k++)
-        for (size_t i = 0; i < scope->kernels[k].note_count; i++)
-            if (scope->kernels[k].notes[i].kind == kind)
-                return true;
-    return false;
-}
-
-/* Starts a sentence with the scope's opening, or else with a capital. */
-static const char *opened(wm_document *doc, const finding_scope *scope, const char *word)
-{
-    if (*scope->opening)
-        return wm_doc_printf(doc, "%s %s", scope->opening, word);
-    return wm_doc_printf(doc, "%c%s", *word - 'a' + 'A', word + 1);
-}
-
-static void add_worst_line(wm_report *report, const finding_scope *scope)
-{
-    wm_document *doc = report->doc;
-    wm_groups lines = {0};
-    doc->failed |=
-        !wm_group_sites(&report->result->gpu, scope->kernels, scope->count, WM_BY_LINE, &lines);
-    wm_sort_worst_first(&lines);
-    const char *caveat =
-        has_note(scope, WM_NOTE_NOT_ANALYZED) ? " Some were not analyzed; see the notes." : "";
-    if (!lines.count) {
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s " WM_STRONG("no memory accesses") " to report.%s",
-                   opened(doc, scope, "there are"), caveat);
-    } else if (!lines.items[0].figures.excess) {
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   "%s access%s is " WM_STRONG("ideal") ": none takes more transactions than its "
-                                                        "lanes need.%s",
-                   opened(doc, scope, "every"), *caveat ? " that was analyzed" : "", caveat);
-    } else {
-        const wm_group *worst = &lines.items[0];
-        const char *source = wm_source_words(report, worst->site, SOURCE_WIDTH);
-        const char *kernel = scope->count > 1 ? wm_kernel_name(report, &worst->kernel->config) : "";
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s worst %s is " WM_STRONG("%s") "%s%s%s",
-                   opened(doc, scope, "the"), worst->site->line ? "line" : "site",
-                   wm_site_label(report, worst->site), *kernel ? ", in " : "", kernel,
-                   *source ? ":" : ".");
-        if (*source)
-            wm_doc_add(doc, WM_BLOCK_SOURCE, "%s", source);
-        add_waste(report, scope, &lines);
-    }
-    free(lines.items);
-    if (has_note(scope, WM_NOTE_WARNING))
-        wm_doc_add(
-            doc, WM_BLOCK_PARAGRAPH,
-            WM_STRONG(
-                "This may not be the launch that you meant") "; see the warning in the notes.");
 }
 
 static void add_time(wm_report *report)
@@ -256,11 +171,11 @@ void wm_add_finding(wm_report *report)
             return;
         const wm_kernel_result *best = report->ranked.items[0];
         const char *opening = wm_doc_printf(report->doc, "With %s,", wm_kernel_label(report, best));
-        add_worst_line(report, &(finding_scope){best, 1, opening});
+        wm_add_worst_line(report, best, 1, opening);
     } else if (result->kernels.count) {
         if (report->incomplete.count)
             add_incomplete_warning(report);
-        add_worst_line(report, &(finding_scope){result->kernels.items, result->kernels.count, ""});
+        wm_add_worst_line(report, result->kernels.items, result->kernels.count, "");
         add_time(report);
     } else {
         wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,

@@ -1,13 +1,17 @@
 /* What was assumed or not analyzed, each said once. */
+#include <string.h>
+
 #include "reports/index.h"
 #include "reports/sections/sections.h"
 
-enum { MOST_PER_KIND = 20 };
+/* What was not analyzed has room for a note from every row of the overview. */
+enum { USUAL_LIMIT = 20, MOST_PER_KIND = 200 };
 
 typedef struct {
     const char *text;
     const wm_kernel_result *kernel; /* the last that has it */
     size_t kernel_count;
+    bool several_workloads;
 } shared_note;
 
 static const char *where_it_holds(wm_report *report, const shared_note *note)
@@ -18,13 +22,27 @@ static const char *where_it_holds(wm_report *report, const shared_note *note)
         return "";
     if (note->kernel_count == 1)
         return wm_doc_printf(doc, " for %s", wm_kernel_label(report, note->kernel));
+    if (*note->kernel->config.workload && !note->several_workloads)
+        return wm_doc_printf(doc, " for %s of %s",
+                             wm_doc_counted(doc, note->kernel_count, wm_entry_noun(report)),
+                             wm_workload_label(report, &note->kernel->config));
     return wm_doc_printf(doc, " for %s of %s", wm_doc_count(doc, note->kernel_count),
                          wm_doc_counted(doc, all, wm_entry_noun(report)));
+}
+
+static void share(shared_note *note, const char *text, const wm_kernel_result *kernel)
+{
+    note->several_workloads |=
+        note->kernel && strcmp(note->kernel->config.workload, kernel->config.workload) != 0;
+    note->kernel_count += note->kernel != kernel;
+    note->kernel = kernel;
+    note->text = text;
 }
 
 /* Returns how many different notes of this kind there are, and keeps the first of them. */
 static size_t gather(wm_report *report, wm_note_kind kind, shared_note notes[MOST_PER_KIND])
 {
+    const size_t limit = kind == WM_NOTE_NOT_ANALYZED ? MOST_PER_KIND : USUAL_LIMIT;
     wm_index index = {0};
     for (size_t k = 0; k < report->result->kernels.count; k++) {
         const wm_kernel_result *kernel = &report->result->kernels.items[k];
@@ -35,9 +53,8 @@ static size_t gather(wm_report *report, wm_note_kind kind, shared_note notes[MOS
             wm_index_key_text(&index, kernel->notes[i].text);
             if (!wm_index_find(&index, &at))
                 report->doc->failed = true;
-            else if (at < MOST_PER_KIND && notes[at].kernel != kernel)
-                notes[at] =
-                    (shared_note){kernel->notes[i].text, kernel, notes[at].kernel_count + 1};
+            else if (at < limit)
+                share(&notes[at], kernel->notes[i].text, kernel);
         }
     }
     const size_t count = index.count;

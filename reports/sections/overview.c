@@ -11,11 +11,11 @@ static void add_config_cells(wm_report *report, const wm_kernel_result *kernel)
 {
     wm_document *doc = report->doc;
     const wm_config_result *config = &kernel->config;
-    wm_doc_cell(doc, "Workload", WM_CELL_NAME, wm_doc_name(doc, config->workload));
+    wm_doc_cell(doc, "Workload", WM_CELL_NAME, wm_workload_label(report, config));
     if (report->names_vary)
         wm_doc_cell(doc, "Kernel", WM_CELL_NAME, wm_kernel_name(report, config));
     wm_doc_cell(doc, "Block", WM_CELL_LABEL,
-                wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text));
+                wm_marked_entry(report, wm_dim3_format(config->block).text, kernel));
     if (!report->result->is_sweep && report->result->kernels.count > 1)
         wm_doc_cell(doc, "Grid", WM_CELL_EXTRA,
                     wm_doc_printf(doc, "%s", wm_dim3_format(kernel->grid).text));
@@ -51,7 +51,7 @@ static void add_row(wm_report *report, const wm_kernel_result *kernel, size_t nu
                     wm_doc_decimal(doc, wm_ideal_per_request(&shared), 2));
     wm_doc_cell(doc, "L1\nhits", WM_CELL_NUMBER, wm_doc_percent(doc, wm_l1_hit_rate(&global)));
     wm_doc_cell(doc, "L2\nhits", WM_CELL_NUMBER, wm_doc_percent(doc, wm_l2_hit_rate(&global)));
-    wm_doc_cell(doc, "Occupancy", WM_CELL_NUMBER,
+    wm_doc_cell(doc, "Occupancy", WM_CELL_SPARE,
                 wm_doc_percent(doc, wm_occupancy_rate(&kernel->occupancy)));
     wm_doc_cell(doc, wm_doc_printf(doc, "Time\n(%s)", unit.name), WM_CELL_NUMBER,
                 wm_doc_decimal(doc, (double)time / unit.nanoseconds, 2));
@@ -74,12 +74,14 @@ static void add_ranking(wm_report *report)
     const wm_kernel_list *ranked = &report->ranked;
     const size_t shown = WM_MIN(ranked->count, (size_t)MOST_ROWS);
     const wm_time_unit unit = time_unit(report->result);
-    wm_doc_add(report->doc, WM_BLOCK_HEADING, "Block shapes, fastest first");
+    wm_doc_add(report->doc, WM_BLOCK_HEADING, "%s, fastest first",
+               report->workloads_vary ? "Configurations" : "Block shapes");
     for (size_t i = 0, rank = 1; i < shown; i++) {
         if (ranked->items[i]->totals.time_ns != ranked->items[rank - 1]->totals.time_ns)
             rank = i + 1;
         add_row(report, ranked->items[i], rank, unit, ranked->items[0]->totals.time_ns);
     }
+    wm_add_footnotes(report);
     wm_add_cut_notice(report, shown, ranked->count, "fastest", wm_entry_noun(report));
 }
 
@@ -94,6 +96,7 @@ static void add_launches(wm_report *report)
     for (size_t i = 0; i < shown.count; i++)
         add_row(report, shown.items[i],
                 several ? (size_t)(shown.items[i] - result->kernels.items) + 1 : 0, unit, 0);
+    wm_add_footnotes(report);
     wm_add_cut_notice(report, shown.count, result->kernels.count, "worst", "launch");
     free(shown.items);
 }
@@ -144,6 +147,7 @@ static void add_incomplete(wm_report *report)
     finish_reasons(report, &list);
     for (size_t i = 0; i < shown; i++)
         add_row(report, incomplete->items[i], 0, unit, 0);
+    wm_add_footnotes(report);
     wm_add_cut_notice(report, shown, incomplete->count, "first", wm_entry_noun(report));
 }
 

@@ -41,7 +41,7 @@ void wm_add_provenance(wm_report *report)
         doc, WM_BLOCK_ITEM,
         "A request is one access by one warp. A transaction is a %u-byte %s in global and "
         "local memory, a wavefront (one pass through the banks) in shared memory, and a word "
-        "in constant memory.",
+        "in constant memory. Excess counts those beyond the ideal.",
         gpu->transaction_bytes, unit);
     wm_doc_add(doc, WM_BLOCK_ITEM,
                "Exact for the input as written: requests, %ss, wavefronts, their ideals and "

@@ -8,6 +8,11 @@ static void add_title(wm_report *report)
 {
     wm_document *doc = report->doc;
     const wm_result *result = report->result;
+    if (report->workloads_vary) {
+        wm_doc_add(doc, WM_BLOCK_TITLE, "Workloads compared on %s",
+                   wm_term_words(report, result->gpu.name));
+        return;
+    }
     const bool one_name = result->kernels.count && !report->names_vary;
     const char *name = one_name ? wm_kernel_name(report, &result->kernels.items[0].config)
                                 : wm_doc_name(doc, result->workload);

@@ -29,9 +29,32 @@ const char *wm_sentence_words(wm_report *report, const char *text)
                         SENTENCE_WIDTH, WM_CUT_END);
 }
 
-const char *wm_source_words(wm_report *report, const wm_site_result *site, size_t width)
+const char *wm_source_words(wm_report *report, const char *text, size_t width)
 {
-    return wm_doc_words(report->doc, site->text + strspn(site->text, " \t\r\n"), width, WM_CUT_END);
+    static const char blanks[] = " \t\r\n";
+    wm_buffer words = {0};
+    for (text += strspn(text, blanks); *text; text += strspn(text, blanks)) {
+        const size_t length = strcspn(text, blanks);
+        wm_buffer_repeat(&words, ' ', words.length > 0);
+        wm_buffer_add(&words, text, length);
+        text += length;
+    }
+    return wm_doc_words(report->doc, wm_doc_take(report->doc, &words), width, WM_CUT_END);
+}
+
+const char *wm_file_name(const char *path)
+{
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if ((*at == '/' || *at == '\\') && at[1])
+            name = at + 1;
+    return name;
+}
+
+const char *wm_workload_label(wm_report *report, const wm_config_result *config)
+{
+    return *config->workload ? wm_doc_name(report->doc, config->workload + report->folder_length)
+                             : "";
 }
 
 const char *wm_transactions_title(wm_report *report)
@@ -45,7 +68,7 @@ const char *wm_transactions_title(wm_report *report)
 const char *wm_kernel_name(wm_report *report, const wm_config_result *config)
 {
     wm_document *doc = report->doc;
-    if (report->result->is_sweep && report->names_vary)
+    if (report->names_clash)
         return wm_doc_name(doc, config->name);
     const wm_span plain = wm_plain_name(config->name);
     return wm_doc_name(doc, wm_doc_printf(doc, "%.*s", (int)plain.length, plain.start));
@@ -73,7 +96,7 @@ const char *wm_config_label(wm_report *report, const wm_config_result *config)
     if (report->names_vary)
         label = wm_doc_printf(doc, "%s of %s", label, wm_kernel_name(report, config));
     if (*config->workload)
-        label = wm_doc_printf(doc, "%s in %s", label, wm_doc_name(doc, config->workload));
+        label = wm_doc_printf(doc, "%s in %s", label, wm_workload_label(report, config));
     return *params ? wm_doc_printf(doc, "%s (%s)", label, params) : label;
 }
 
@@ -89,6 +112,8 @@ const char *wm_kernel_label(wm_report *report, const wm_kernel_result *kernel)
 const char *wm_site_label(wm_report *report, const wm_site_result *site)
 {
     wm_document *doc = report->doc;
+    if (site->line && !*site->file)
+        return wm_doc_printf(doc, "line %u", site->line);
     return wm_doc_name(doc,
                        site->line ? wm_doc_printf(doc, "%s:%u", site->file, site->line) : site->id);
 }
@@ -98,7 +123,8 @@ const char *wm_access_label(wm_report *report, const wm_site_result *site)
     const bool matrix = site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
     if (matrix && site->space == WM_SPACE_SHARED)
         return wm_op_names[site->op];
-    return wm_doc_printf(report->doc, "%s %s", wm_space_names[site->space], wm_op_names[site->op]);
+    const char *kind = site->bulk ? "bulk" : site->async ? "async" : wm_space_names[site->space];
+    return wm_doc_printf(report->doc, "%s %s", kind, wm_op_names[site->op]);
 }
 
 void wm_series_add(wm_report *report, wm_series *series, const wm_config_result *config)

@@ -53,7 +53,12 @@ static void test_figures_follow_their_definitions(void)
         {"sites.3.transactions_per_request", 32},
         {"sites.3.bytes_moved", 4096 * 128},
         {"sites.3.l2_hit_rate", NAN},
+        {"sites.3.bulk", 0},
+        {"source_lines.2.instructions", 896},
         {"arrays.1.requests", 256},
+        {"arrays.0.load_requests", 128},
+        {"arrays.0.store_requests", 0},
+        {"arrays.2.store_requests", 128},
         {"arrays.1.transactions_per_request", 16.5},
         {"arrays.2.l2_write_sectors", 512},
     };

@@ -45,7 +45,8 @@ static void test_reading_back_loses_nothing(void)
         kernel->config.params[0].value = INT64_MIN;
         kernel->sites[1].space = WM_SPACE_CONSTANT;
         kernel->sites[1].counts.l1_lookups = 7;
-        kernel->sites[2].async = true;
+        kernel->sites[2].async = kernel->sites[2].bulk = kernel->sites[3].assumes_zeros = true;
+        kernel->config.workload = result->skipped.items->config.workload = texts[i / 2];
         for (size_t total = 0; total < WM_TOTAL_COUNT; total++)
             kernel->totals.at[total] = (UINT64_C(1) << 53) + 99 - total;
         write_text("r.json", rendered(result, "json"));

@@ -25,8 +25,8 @@ static void test_a_sweep(void)
         "Grid 2x8, block 32x8: 16 blocks of 256 threads, with n=64, pad=1.",
         "32 registers a thread, and 4 KiB of shared memory a block.",
         "an SM holds 6 blocks, or 48 of 64 warps, limited by registers.",
-        "| 9 | global load | `in` | 128 | 4.00 | 4.00 | 25.0% | 25.0% | `tile[ty][tx] = in[y][x];`",
-        "| `tile` | shared | 256 | 1.00 | 1.00 |  |  | 32 KiB | 32 KiB |",
+        "| 9 | 640 | `tile[ty][tx] = in[y][x];` | global load | `in` | 128 | 4.00 | 4.00 | 25.0% |",
+        "| `tile` | shared | 128 | 128 | 32 KiB | 32 KiB |  |  |",
         "| L2 | 12 KiB | 25.0% | 16 KiB |\n| DRAM | 9 KiB |  | 0 B |",
         "- Assumed: a thread is taken to use 32 registers.",
         "Exact for the input as written",
@@ -88,9 +88,9 @@ static void test_a_long_table_keeps_its_worst_rows(void)
     made_sites(result, kernel, 20000);
     kernel->sites[19999].counts.transactions = 1024;
     const char *report = squeezed(result, "text");
-    EXPECT_CONTAINS("first row", report, "hits hits s19999 global load 128 8.00 4.00");
-    EXPECT_CONTAINS("notice", report, "the worst 40 of 20,000 rows; --format json has them all.");
-    EXPECT_EQUAL("rows", occurrences(report, "global load 128"), 40);
+    EXPECT_CONTAINS("first row", report, "hits hits s19999 global load 128 8.00 4.00 512");
+    EXPECT_CONTAINS("notice", report, "the worst 30 of 20,000 rows; --format json has them all.");
+    EXPECT_EQUAL("rows", occurrences(report, "global load 128"), 30);
     wm_result_free(result);
 }
 

@@ -67,6 +67,10 @@ static void test_any_name_fits_the_page(void)
         wm_buffer name = random_text(&seed, PIECES);
         wm_result *result = made_sweep_of(wm_buffer_view(&name));
         result->is_sweep = round % 2;
+        if (round % 4 == 1)
+            result->kernels.items->config.workload = wm_buffer_view(&name);
+        if (round % 3 == 0)
+            result->kernels.items->sites[3].file = "another.cuh";
         expect_clean_lines(rendered(result, "text"), PAGE_WIDTH);
         expect_clean_lines(rendered(result, "md"), SIZE_MAX);
         wm_result_free(result);

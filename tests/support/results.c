@@ -70,32 +70,36 @@ wm_kernel_result *made_kernel(wm_result *result, wm_dim3 block, int64_t pad, uin
                                counts_of(column_walk, REQUESTS), false, false}};
     sites[2].counts.lines = REQUESTS;
     sites[2].counts.l2_write_sectors = SECTORS;
+    const wm_line_result lines[] = {
+        {file, "int x = bx + tx;", 2, 128}, {file, fill, 9, 640}, {file, empty, 14, 896}};
     const wm_dim3 domain = {64, 64, 1};
-    const wm_kernel_result kernel = {.config = made_config(result, block, pad),
-                                     .grid = wm_dim3_cover(domain, block),
-                                     .domain = domain,
-                                     .compiler = "pattern",
-                                     .registers = 32,
-                                     .shared_bytes = 4096,
-                                     .occupancy = {6, 48, 64, "registers", 32768, 229376},
-                                     .totals = {.global_load_requests = REQUESTS,
-                                                .global_load_sectors = SECTORS,
-                                                .global_store_requests = REQUESTS,
-                                                .global_store_sectors = SECTORS,
-                                                .shared_load_requests = REQUESTS,
-                                                .shared_store_requests = REQUESTS,
-                                                .shared_wavefronts = REQUESTS + column_walk,
-                                                .shared_bank_conflicts = column_walk - REQUESTS,
-                                                .l1_load_hits = 128,
-                                                .l2_read_sectors = 384,
-                                                .l2_read_hits = 96,
-                                                .l2_write_sectors = SECTORS,
-                                                .dram_read_sectors = 288,
-                                                .time_ns = time_ns},
-                                     .bottleneck = "DRAM",
-                                     .sites =
-                                         copy(result, sites, WM_ARRAY_LEN(sites), sizeof *sites),
-                                     .site_count = WM_ARRAY_LEN(sites)};
+    const wm_kernel_result kernel = {
+        .config = made_config(result, block, pad),
+        .grid = wm_dim3_cover(domain, block),
+        .domain = domain,
+        .compiler = "pattern",
+        .registers = 32,
+        .shared_bytes = 4096,
+        .occupancy = {6, 48, 64, "registers", 32768, 229376},
+        .totals = {.global_load_requests = REQUESTS,
+                   .global_load_sectors = SECTORS,
+                   .global_store_requests = REQUESTS,
+                   .global_store_sectors = SECTORS,
+                   .shared_load_requests = REQUESTS,
+                   .shared_store_requests = REQUESTS,
+                   .shared_wavefronts = REQUESTS + column_walk,
+                   .shared_bank_conflicts = column_walk - REQUESTS,
+                   .l1_load_hits = 128,
+                   .l2_read_sectors = 384,
+                   .l2_read_hits = 96,
+                   .l2_write_sectors = SECTORS,
+                   .dram_read_sectors = 288,
+                   .time_ns = time_ns},
+        .bottleneck = "DRAM",
+        .sites = copy(result, sites, WM_ARRAY_LEN(sites), sizeof *sites),
+        .site_count = WM_ARRAY_LEN(sites),
+        .lines = copy(result, lines, WM_ARRAY_LEN(lines), sizeof *lines),
+        .line_count = WM_ARRAY_LEN(lines)};
     REQUIRE(WM_PUSH(result->kernels, kernel), NULL);
     return &result->kernels.items[result->kernels.count - 1];
 }
@@ -105,6 +109,7 @@ void made_sites(wm_result *result, wm_kernel_result *kernel, size_t count)
     kernel->sites = wm_arena_alloc(&result->arena, count, sizeof *kernel->sites);
     REQUIRE(kernel->sites, NULL);
     kernel->site_count = count;
+    kernel->line_count = 0;
     for (size_t i = 0; i < count; i++) {
         const char *id = wm_arena_printf(&result->arena, "s%zu", i);
         REQUIRE(id, NULL);
@@ -162,6 +167,8 @@ wm_result *made_sweep_of(const char *text)
             site->counts.transactions *= 2;
         }
         kernel->sites[0].line = 0;
+        for (size_t i = 0; i < kernel->line_count; i++)
+            kernel->lines[i].file = kernel->lines[i].text = text;
     }
     for (size_t i = 0; i < result->skipped.count; i++) {
         wm_skipped_result *skipped = &result->skipped.items[i];

@@ -14,6 +14,7 @@ wm_result *made_result(bool is_sweep);
  *   site 1, line 9:  shared store to `tile`
  *   site 2, line 14: global store to `out`
  *   site 3, line 14: shared load of `tile`
+ * Lines 9 and 14 run 640 and 896 instructions, and line 2, which makes no access, 128.
  * The pointer holds until the next kernel is added. */
 wm_kernel_result *made_kernel(wm_result *result, wm_dim3 block, int64_t pad, uint64_t time_ns);
 

@@ -1,0 +1,45 @@
+/* Cells that several tables have, and the marks that qualify their figures. */
+#include <math.h>
+
+#include "reports/sections/sections.h"
+
+void wm_add_count_cell(wm_document *doc, const char *title, uint64_t count)
+{
+    wm_doc_cell(doc, title, WM_CELL_NUMBER, count ? wm_doc_rounded(doc, count) : "");
+}
+
+void wm_add_rate_cell(wm_document *doc, const char *title, double rate)
+{
+    wm_doc_cell(doc, title, WM_CELL_NUMBER, isnan(rate) ? "" : wm_doc_percent(doc, rate));
+}
+
+void wm_add_hit_cells(wm_document *doc, const wm_figures *figures)
+{
+    wm_add_rate_cell(doc, "L1\nhits", wm_l1_hit_rate(figures));
+    wm_add_rate_cell(doc, "L2\nhits", wm_l2_hit_rate(figures));
+}
+
+const char *wm_marked(wm_report *report, const char *text, const wm_figures *figures)
+{
+    report->marked_zeros |= figures->assumes_zeros;
+    return figures->assumes_zeros ? wm_doc_printf(report->doc, "%s*", text) : text;
+}
+
+const char *wm_marked_entry(wm_report *report, const char *text, const wm_kernel_result *kernel)
+{
+    const wm_figures all = wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT);
+    const bool gaps = wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) != NULL;
+    report->marked_gaps |= gaps;
+    return wm_doc_printf(report->doc, "%s%s", wm_marked(report, text, &all), gaps ? "!" : "");
+}
+
+void wm_add_footnotes(wm_report *report)
+{
+    if (report->marked_zeros)
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+                   "* Follows data that was taken to be zero. Real data can cost far more.");
+    if (report->marked_gaps)
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
+                   "! Leaves out accesses that were not analyzed; see the notes.");
+    report->marked_zeros = report->marked_gaps = false;
+}
