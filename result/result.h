@@ -19,9 +19,9 @@ typedef struct {
     wm_op op;
     uint32_t width;
     bool async;
-    wm_site_counts counts;
     bool bulk;          /* pieces of a bulk copy, which the copy engine makes */
     bool assumes_zeros; /* its addresses or lanes follow data that was taken to be zero */
+    wm_site_counts counts;
 } wm_site_result;
 
 /* A line of the user's source. */
