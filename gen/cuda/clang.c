@@ -20,8 +20,8 @@ static const struct {
     const char *name, *instead;
 } aliases[] = {
     {"builtin_types.h", "cuda_runtime.h"},
+    {"cooperative_groups/scan.h", "cooperative_groups/reduce.h"},
     {"cublas.h", "cublas_v2.h"},
-    {"cublasLt.h", "cublas_v2.h"},
     {"cuda_device_runtime_api.h", "cuda_runtime.h"},
     {"cuda_pipeline_primitives.h", "cuda_pipeline.h"},
     {"cuda_profiler_api.h", "cuda_runtime.h"},
@@ -31,6 +31,7 @@ static const struct {
     {"device_launch_parameters.h", "cuda_runtime.h"},
     {"driver_types.h", "cuda_runtime.h"},
     {"math_functions.h", "cuda_runtime.h"},
+    {"nvToolsExt.h", "nvtx3/nvToolsExt.h"},
     {"vector_functions.h", "cuda_runtime.h"},
     {"vector_types.h", "cuda_runtime.h"},
 };

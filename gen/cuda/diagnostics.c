@@ -6,13 +6,13 @@
 
 enum { WIDEST_LINE = 300, ROOM_FOR_PREFIXES = 100 };
 
-/* How the compiler got to the user's file, and the counts at the end, say nothing. */
+/* The trail of #include lines, and the counts at the end, would take the errors' room. */
 static bool is_noise(wm_span line)
 {
     const wm_span words = wm_span_trim(line);
     const bool is_trail = wm_cuda_mentions(line, "In file included from ") ||
                           (words.length > 5 && memcmp(words.start, "from ", 5) == 0);
-    return !words.length || (is_trail && wm_cuda_mentions(line, "<")) ||
+    return !words.length || is_trail ||
            wm_cuda_mentions(line, " detected in the compilation of ") ||
            wm_cuda_mentions(line, " generated when compiling for ") ||
            wm_cuda_mentions(line, "compilation terminated");

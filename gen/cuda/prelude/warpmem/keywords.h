@@ -57,3 +57,6 @@ template <class _T> struct __wm_if<true, _T> {
     typedef _T type;
 };
 template <class _T> using __wm_same = typename __wm_if<true, _T>::type;
+
+/* A function of the host that takes anything, since no call of it is ever compiled. */
+#define __WM_HOST_CALL(result, name) template <class... _A> result name(const _A &...);
