@@ -1,7 +1,7 @@
 /* Keeps the variables that the kernel can reach, and numbers them as the body has them. */
 #include "gen/ptx/body/graph.h"
 
-enum { REACHED = WM_NONE - 1 };
+#define REACHED (WM_NONE - 1)
 
 typedef struct {
     wm_ptx_draft *draft;
