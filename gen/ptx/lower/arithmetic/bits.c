@@ -56,18 +56,10 @@ static wm_reg any_logic(wm_ptx_operation *o)
     return value;
 }
 
-/* A count of bits, after .wrap. */
-static wm_reg wrapped(const wm_ptx_operation *o, wm_reg count)
-{
-    return wm_ptx_word(o, WM_MOD_LIMIT) ? wm_ptx_apply_number(o, WM_IR_AND, WM_U32, count, 31)
-                                        : count;
-}
 
 static wm_reg funnel_shift(wm_ptx_operation *o)
 {
-    const wm_reg count = wm_ptx_word(o, WM_MOD_LIMIT)
-                             ? wrapped(o, o->in[2])
-                             : wm_ptx_apply_number(o, WM_IR_MIN, WM_U32, o->in[2], 32);
+    const wm_reg count = wm_ptx_limited_count(o, o->in[2]);
     const wm_reg rest = apply(o, WM_IR_SUB, wm_ptx_number(o, 32), count);
     const bool to_right = wm_ptx_word(o, WM_MOD_SIDE);
     const wm_reg low = apply(o, WM_IR_SHR, o->in[0], to_right ? count : rest);
@@ -113,13 +105,13 @@ static wm_reg insert_field(wm_ptx_operation *o)
 
 static wm_reg make_mask(wm_ptx_operation *o)
 {
-    const wm_reg mask = low_bits(o, wrapped(o, o->in[1]));
-    return apply(o, WM_IR_SHL, mask, wrapped(o, o->in[0]));
+    const wm_reg mask = low_bits(o, wm_ptx_limited_count(o, o->in[1]));
+    return apply(o, WM_IR_SHL, mask, wm_ptx_limited_count(o, o->in[0]));
 }
 
 static wm_reg extend(wm_ptx_operation *o)
 {
-    return extended(o, o->in[0], wrapped(o, o->in[1]));
+    return extended(o, o->in[0], wm_ptx_limited_count(o, o->in[1]));
 }
 
 /* One unit counts, finds and reverses bits, and it is the one for special functions. */

@@ -51,7 +51,7 @@ struct wm_ptx_form {
 
 /* Each ends with a row that has no name. The first row that fits is taken. */
 extern const wm_ptx_form wm_ptx_move_forms[], wm_ptx_integer_forms[], wm_ptx_bit_forms[],
-    wm_ptx_comparison_forms[], wm_ptx_conversion_forms[], wm_ptx_float_forms[];
+    wm_ptx_comparison_forms[], wm_ptx_conversion_forms[], wm_ptx_float_forms[], wm_ptx_video_forms[];
 
 static inline bool wm_ptx_with(const wm_ptx_operation *o, uint32_t groups)
 {
@@ -93,11 +93,15 @@ wm_type wm_ptx_element_type(wm_ptx_type type);
 uint32_t wm_ptx_element_count(wm_ptx_type type);
 /* Element `index` of a packed value, with anything above its `bits`. */
 wm_reg wm_ptx_element(const wm_ptx_operation *o, wm_reg packed, uint32_t bits, uint32_t index);
+/* The same for an integer, extended to 64 bits with a sign if `packed_type` has one. */
+wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed, uint32_t bits, uint32_t index);
 wm_reg wm_ptx_pack(const wm_ptx_operation *o, const wm_reg *elements, uint32_t bits,
                    uint32_t count);
 /* Clamps a `type` to what an integer of `bits` can hold. */
 wm_reg wm_ptx_saturate(const wm_ptx_operation *o, wm_type type, wm_reg a, uint32_t bits,
                        bool is_signed);
+/* A count of bits from 0 to 32, as the instruction's .clamp or .wrap makes it. */
+wm_reg wm_ptx_limited_count(const wm_ptx_operation *o, wm_reg count);
 /* AND, OR or XOR of two predicates. */
 wm_reg wm_ptx_logic(const wm_ptx_operation *o, wm_opcode op, wm_reg p, wm_reg q);
 /* Joins p with the last source, as the instruction's .and, .or or .xor says, if it has one. */

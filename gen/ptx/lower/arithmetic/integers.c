@@ -102,21 +102,15 @@ static wm_reg pick(wm_ptx_operation *o)
                                        : picked;
 }
 
-static wm_reg widened_element(const wm_ptx_operation *o, wm_type whole, wm_reg a, uint32_t bits,
-                              uint32_t index)
-{
-    const wm_type type = bits == 8 ? WM_S8 : WM_S16;
-    return wm_ptx_widen(o, wm_type_is_signed(whole) ? type : wm_type_unsigned(type),
-                        wm_ptx_element(o, a, bits, index));
-}
 
 static wm_reg dot_product(wm_ptx_operation *o)
 {
-    const uint32_t count = wm_ptx_with(o, WM_MOD_HALF) ? 2 : 4;
+    const wm_ptx_type *types = o->step->instr->types;
+const uint32_t count = wm_ptx_with(o, WM_MOD_HALF) ? 2 : 4;
     wm_reg sum = o->in[2];
     for (uint32_t i = 0; i < count; i++) {
-        const wm_reg a = widened_element(o, o->type, o->in[0], 32 / count, i);
-        const wm_reg b = widened_element(o, o->second_type, o->in[1], 8, wants_high(o) ? 2 + i : i);
+        const wm_reg a = wm_ptx_whole_element(o, types[0], o->in[0], 32 / count, i);
+        const wm_reg b = wm_ptx_whole_element(o, types[1], o->in[1], 8, wants_high(o) ? 2 + i : i);
         sum = wm_ptx_apply(o, WM_IR_ADD, WM_S32, sum, wm_ptx_apply(o, WM_IR_MUL, WM_S32, a, b));
     }
     return sum;

@@ -32,7 +32,7 @@
     X(PACK, "pack")                                                     \
     X(NIBBLES, "u4 s4 u2 s2")                                           \
     X(VECTOR, "v2 v4")                                                  \
-    X(SECOND_STEP, "add min max")
+    X(ADD, "add")
 
 #define WM_AS_PTX_GROUP(id, words) WM_PTX_GROUP_##id,
 #define WM_AS_PTX_GROUP_BIT(id, words) WM_MOD_##id = 1 << WM_PTX_GROUP_##id,

@@ -29,6 +29,12 @@ wm_reg wm_ptx_element(const wm_ptx_operation *o, wm_reg packed, uint32_t bits, u
     return wm_ptx_apply_number(o, WM_IR_SHR, whole, packed, (uint64_t)bits * index);
 }
 
+wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed, uint32_t bits, uint32_t index)
+{
+    const wm_type type = bits == 8 ? WM_S8 : bits == 16 ? WM_S16 : WM_S32;
+    return wm_ptx_widen(o, wm_ptx_type_is_signed(packed_type) ? type : wm_type_unsigned(type), wm_ptx_element(o, packed, bits, index));
+}
+
 /* Here and elsewhere, bits that do not overlap are added: the executor's cheapest operation. */
 wm_reg wm_ptx_pack(const wm_ptx_operation *o, const wm_reg *elements, uint32_t bits, uint32_t count)
 {
@@ -53,6 +59,12 @@ wm_reg wm_ptx_saturate(const wm_ptx_operation *o, wm_type type, wm_reg a, uint32
     if (wm_type_is_signed(type) && (!is_signed || digits < own_digits))
         a = wm_ptx_apply_number(o, WM_IR_MAX, type, a, is_signed ? ~wm_low_bits(digits) : 0);
     return a;
+}
+
+wm_reg wm_ptx_limited_count(const wm_ptx_operation *o, wm_reg count)
+{
+    const bool wraps = wm_ptx_word(o, WM_MOD_LIMIT);
+    return wm_ptx_apply_number(o, wraps ? WM_IR_AND : WM_IR_MIN, WM_U32, count, wraps ? 31 : 32);
 }
 
 /* A side that is known can settle it, and then the other need not be known. */
