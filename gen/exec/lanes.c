@@ -28,8 +28,10 @@ static WM_ALWAYS_INLINE void apply_op(wm_opcode op, const wm_lane_job *job, uint
         EACH_LANE((uint32_t)c ? a : b)
     else if (op == WM_IR_CONVERT)
         EACH_LANE(wm_integer_extend(form, a))
-    else if (wm_type_is_float(type))
-        EACH_LANE(wm_real_op(op, type, a, b))
+    else if (op != WM_IR_MOV && type == WM_F32)
+        EACH_LANE(wm_real_op(op, WM_F32, a, b))
+    else if (op != WM_IR_MOV && type == WM_F64)
+        EACH_LANE(wm_real_op(op, WM_F64, a, b))
     else
         EACH_LANE(wm_integer_op(op, form, a, b))
 }

@@ -82,7 +82,7 @@ static WM_ALWAYS_INLINE uint64_t wm_integer_op(wm_opcode op, wm_integer_form for
     case WM_IR_DIV:
         return wm_integer_divide(form, a, b);
     case WM_IR_REM:
-        return a - wm_integer_divide(form, a, b) * b;
+        return b & form.mask ? a - wm_integer_divide(form, a, b) * b : UINT64_MAX;
     case WM_IR_MIN:
         return wm_integer_rank(form, a) < wm_integer_rank(form, b) ? a : b;
     case WM_IR_MAX:
@@ -131,7 +131,8 @@ static WM_ALWAYS_INLINE double wm_real_from_bits(wm_type type, uint64_t bits)
     return type == WM_F32 ? (double)narrow : wide;
 }
 
-/* CPUs disagree on which NaN an operation makes, so every NaN becomes the GPU's: all ones. */
+/* CPUs disagree on which NaN an operation makes, so every NaN becomes the one that the GPU makes
+ * from numbers. */
 static WM_ALWAYS_INLINE uint64_t wm_real_to_bits(wm_type type, double value)
 {
     const float narrow = (float)value;
@@ -140,8 +141,16 @@ static WM_ALWAYS_INLINE uint64_t wm_real_to_bits(wm_type type, double value)
     memcpy(&low, &narrow, sizeof low);
     memcpy(&bits, &value, sizeof bits);
     if (isnan(value))
-        return type == WM_F32 ? INT32_MAX : INT64_MAX;
+        return type == WM_F32 ? INT32_MAX : UINT64_MAX << 51;
     return type == WM_F32 ? low : bits;
+}
+
+/* Only in double precision does the GPU pass on an operand's NaN, made quiet. */
+static WM_ALWAYS_INLINE uint64_t wm_real_pass_nan(wm_type type, uint64_t operand, uint64_t result)
+{
+    const bool passes = type == WM_F64 && isnan(wm_real_from_bits(type, operand)) &&
+                        isnan(wm_real_from_bits(type, result));
+    return passes ? operand | UINT64_C(1) << 51 : result;
 }
 
 /* As on the GPU, a number wins over a NaN, and -0 is below +0. */
@@ -150,47 +159,49 @@ static WM_ALWAYS_INLINE double wm_real_least(double x, double y)
     return x < y || isnan(y) || (x == y && signbit(x)) ? x : y;
 }
 
+static WM_ALWAYS_INLINE double wm_real_number(wm_opcode op, double x, double y)
+{
+    switch (op) {
+    case WM_IR_ADD:
+        return x + y;
+    case WM_IR_SUB:
+        return x - y;
+    case WM_IR_MUL:
+        return x * y;
+    case WM_IR_DIV:
+        return x / y;
+    case WM_IR_REM:
+        return fmod(x, y);
+    case WM_IR_MIN:
+        return wm_real_least(x, y);
+    case WM_IR_MAX:
+        return -wm_real_least(-x, -y);
+    case WM_IR_NEG:
+        return -x;
+    case WM_IR_ABS:
+        return fabs(x);
+    case WM_IR_SQRT:
+        return sqrt(x);
+    case WM_IR_FLOOR:
+        return floor(x);
+    case WM_IR_CEIL:
+        return ceil(x);
+    default:
+        return x;
+    }
+}
+
 /* A double has more than twice a float's digits, so rounding its result again is exact. */
 static WM_ALWAYS_INLINE uint64_t wm_real_op(wm_opcode op, wm_type type, uint64_t a, uint64_t b)
 {
     const double x = wm_real_from_bits(type, a);
     const double y = wm_real_from_bits(type, b);
-    switch (op) {
-    case WM_IR_ADD:
-        return wm_real_to_bits(type, x + y);
-    case WM_IR_SUB:
-        return wm_real_to_bits(type, x - y);
-    case WM_IR_MUL:
-        return wm_real_to_bits(type, x * y);
-    case WM_IR_DIV:
-        return wm_real_to_bits(type, x / y);
-    case WM_IR_REM:
-        return wm_real_to_bits(type, fmod(x, y));
-    case WM_IR_MIN:
-        return wm_real_to_bits(type, wm_real_least(x, y));
-    case WM_IR_MAX:
-        return wm_real_to_bits(type, -wm_real_least(-x, -y));
-    case WM_IR_NEG:
-        return wm_real_to_bits(type, -x);
-    case WM_IR_ABS:
-        return wm_real_to_bits(type, fabs(x));
-    case WM_IR_SQRT:
-        return wm_real_to_bits(type, sqrt(x));
-    case WM_IR_FLOOR:
-        return wm_real_to_bits(type, floor(x));
-    case WM_IR_CEIL:
-        return wm_real_to_bits(type, ceil(x));
-    case WM_IR_EQ:
-        return x == y;
-    case WM_IR_NE:
-        return x != y;
-    case WM_IR_LT:
-        return x < y;
-    case WM_IR_LE:
-        return x <= y;
-    default:
-        return a;
-    }
+    if (wm_opcode_compares(op))
+        return op == WM_IR_EQ ? x == y : op == WM_IR_NE ? x != y : op == WM_IR_LT ? x < y : x <= y;
+    const uint64_t result = wm_real_to_bits(type, wm_real_number(op, x, y));
+    /* Of two NaNs the second wins, but in a division. */
+    return op == WM_IR_DIV ? wm_real_pass_nan(type, a, wm_real_pass_nan(type, b, result))
+                           : wm_real_pass_nan(type, b, wm_real_pass_nan(type, a, result));
 }
 
 #endif

@@ -1,7 +1,7 @@
 #include "gen/ir/ops.h"
 
-#include "gen/ir/arithmetic.h"
 #include "gen/ir/reals.h"
+#include "gen/ir/rounding.h"
 
 uint32_t wm_opcode_operands(wm_opcode op)
 {
@@ -23,7 +23,9 @@ static uint64_t short_real_op(wm_opcode op, wm_type type, uint64_t a, uint64_t b
 {
     const uint64_t result =
         wm_real_op(op, WM_F64, convert(WM_F64, type, a), convert(WM_F64, type, b));
-    return wm_opcode_compares(op) ? result : convert(type, WM_F64, result);
+    if (wm_opcode_compares(op))
+        return result;
+    return wm_float_encode(type, WM_ROUND_TO_EVEN, wm_real_from_bits(WM_F64, result));
 }
 
 static uint64_t reverse(uint64_t bits, uint32_t count)

@@ -86,9 +86,13 @@ static uint64_t clamped(wm_type type, uint32_t mode, uint64_t bits)
 uint64_t wm_real_rounded(wm_opcode op, wm_type type, uint32_t mode, uint64_t a, uint64_t b,
                          uint64_t c)
 {
-    return clamped(type, mode,
-                   rounded(op, type, mode, wm_float_decode(type, mode, a),
-                           wm_float_decode(type, mode, b), wm_float_decode(type, mode, c)));
+    uint64_t result = rounded(op, type, mode, wm_float_decode(type, mode, a),
+                              wm_float_decode(type, mode, b), wm_float_decode(type, mode, c));
+    /* Of several NaNs, the last in this order wins. */
+    const uint64_t order[] = {a, c, b, op == WM_IR_QUOTIENT ? a : b};
+    for (size_t i = 0; i < WM_ARRAY_LEN(order); i++)
+        result = wm_real_pass_nan(type, order[i], result);
+    return clamped(type, mode, result);
 }
 
 static uint64_t to_integer(wm_type type, wm_type from, double value)
@@ -115,9 +119,13 @@ static uint64_t from_integer(wm_type type, wm_type from, uint32_t mode, uint64_t
     return wm_float_encode(type, mode, negative ? -(double)magnitude : (double)magnitude);
 }
 
-static uint32_t conversion_mode(wm_type type, uint32_t mode)
+/* Only the unit for doubles keeps a NaN's payload. */
+static uint64_t between_floats(wm_type type, wm_type from, uint32_t mode, double value,
+                               uint64_t bits)
 {
-    return type == WM_F32 ? mode : mode & ~(uint32_t)WM_MODE_FLUSH;
+    if (isnan(value) && (type == WM_F64 || from == WM_F64))
+        return wm_float_carry_nan(type, from, bits);
+    return wm_float_encode(type, mode, value);
 }
 
 uint64_t wm_real_convert(wm_type type, wm_type from, uint32_t mode, uint64_t bits)
@@ -125,8 +133,8 @@ uint64_t wm_real_convert(wm_type type, wm_type from, uint32_t mode, uint64_t bit
     if (!wm_type_is_float(from))
         return wm_type_is_float(type) ? clamped(type, mode, from_integer(type, from, mode, bits))
                                       : wm_extend(from, bits);
-    const double value = wm_float_decode(from, conversion_mode(from, mode), bits);
+    const double value = wm_float_decode(from, 0, bits);
     if (!wm_type_is_float(type))
         return to_integer(type, from, whole(value, mode));
-    return clamped(type, mode, wm_float_encode(type, conversion_mode(type, mode), value));
+    return clamped(type, mode, between_floats(type, from, mode, value, bits));
 }

@@ -130,21 +130,27 @@ uint64_t wm_float_round(wm_type type, uint32_t mode, wm_unrounded value)
     const uint64_t sign = sign_bit(type, value.negative);
     if (!value.digits)
         return sign;
-    const int32_t exponent = WM_MAX(magnitude(value), f->least_exponent);
+    /* The GPU rounds as if exponents had no floor, and then flushes what is below it. */
+    const int32_t lowest = f->least_exponent - (mode & WM_MODE_FLUSH ? 1 : 0);
+    const int32_t exponent = WM_MAX(magnitude(value), lowest);
     const uint64_t quarters = (uint64_t)digits_at(value, exponent - f->fraction_bits - 2);
+    const uint64_t digits = (quarters >> 2) + rounds_away(mode, value.negative, quarters);
+    if (exponent < f->least_exponent)
+        return sign | (digits >> (f->fraction_bits + 1)) << f->fraction_bits << f->padding;
     /* The leading digit, and a carry out of the fraction, each add one to the exponent's field. */
-    const wm_uint128 bits = ((wm_uint128)(exponent - f->least_exponent) << f->fraction_bits) +
-                            (quarters >> 2) + rounds_away(mode, value.negative, quarters);
+    const wm_uint128 bits =
+        ((wm_uint128)(exponent - f->least_exponent) << f->fraction_bits) + digits;
     if (bits > f->largest)
         return beyond_largest(type, mode, value.negative, rounds_away(mode, value.negative, 3));
-    if (mode & WM_MODE_FLUSH && bits >> f->fraction_bits == 0)
-        return sign;
+
     return sign | (uint64_t)bits << f->padding;
 }
 
 uint64_t wm_float_encode(wm_type type, uint32_t mode, double value)
 {
     if (mode == WM_ROUND_TO_EVEN && !wm_type_is_short_float(type))
+        return wm_real_to_bits(type, value);
+    if (isnan(value) && type == WM_F64)
         return wm_real_to_bits(type, value);
     if (isnan(value))
         return (sign_bit(type, true) - 1) & ~wm_low_bits(format_of(type)->padding);
@@ -172,4 +178,12 @@ double wm_float_decode(wm_type type, uint32_t mode, uint64_t bits)
     const bool flushed = mode & WM_MODE_FLUSH && rest >> f->fraction_bits == 0;
     const double value = flushed ? 0 : decode_magnitude(type, rest);
     return bits & sign ? -value : value;
+}
+
+uint64_t wm_float_carry_nan(wm_type type, wm_type from, uint64_t bits)
+{
+    const format *f = format_of(type);
+    const uint64_t fraction = bits << (64 - format_of(from)->fraction_bits) | UINT64_C(1) << 63;
+    return sign_bit(type, bits & sign_bit(from, true)) | (f->largest + 1) |
+           fraction >> (64 - f->fraction_bits);
 }

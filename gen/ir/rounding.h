@@ -23,5 +23,7 @@ wm_unrounded wm_unrounded_root(double x);
 uint64_t wm_float_round(wm_type type, uint32_t mode, wm_unrounded value);
 uint64_t wm_float_encode(wm_type type, uint32_t mode, double value);
 double wm_float_decode(wm_type type, uint32_t mode, uint64_t bits);
+/* A quiet NaN with another's sign, and as much of its payload as fits. */
+uint64_t wm_float_carry_nan(wm_type type, wm_type from, uint64_t bits);
 
 #endif

@@ -69,14 +69,14 @@ enum {
     WM_ROUND_UP,
     WM_ROUND_TIES_AWAY,
     WM_ROUNDING_MASK = 7,
-    WM_MODE_FLUSH = 8, /* subnormal operands and results become zero; in RECAST, F32's only */
-    WM_MODE_UNIT = 16, /* the result is clamped to [0, 1], and a NaN becomes 0 */
+    WM_MODE_FLUSH = 8,         /* subnormal results become zero, and so do operands but RECAST's */
+    WM_MODE_UNIT = 16,         /* the result is clamped to [0, 1], and a NaN becomes 0 */
     WM_MODE_NOT_NEGATIVE = 32, /* a negative result becomes 0 */
     WM_MODE_FINITE = 64        /* the largest number stands in for infinity */
 };
 
 /* X(name, operands). All are defined for all operands: integers wrap, dividing by zero gives all
- * ones (and the dividend as remainder), and a shift count is an unsigned 32-bit number that shifts
+ * ones as quotient and as remainder, and a shift count is an unsigned 32-bit number that shifts
  * everything out when it is too large. Comparisons give a 64-bit 0 or 1. */
 #define WM_COMMON_OPS(X)                                                               \
     X(MOV, 1)     /* all 64 bits, whatever the type */                                 \

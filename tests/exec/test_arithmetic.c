@@ -22,7 +22,7 @@ static void test_edge_values(void)
         {"unsigned, -7 is large", WM_IR_DIV, WM_U32, 0, MINUS(7), 2, 2147483644},
         {"a remainder has the dividend's sign", WM_IR_REM, WM_S32, 0, MINUS(7), 2, MINUS(1)},
         {"dividing by zero", WM_IR_DIV, WM_U32, 0, 5, 0, UINT32_MAX},
-        {"its remainder", WM_IR_REM, WM_U32, 0, 5, 0, 5},
+        {"its remainder", WM_IR_REM, WM_U32, 0, 5, 0, UINT32_MAX},
         {"the lowest over -1", WM_IR_DIV, WM_S64, 0, UINT64_C(1) << 63, MINUS(1),
          UINT64_C(1) << 63},
         {"a signed shift keeps the sign", WM_IR_SHR, WM_S16, 0, 0x8000, 3, MINUS(4096)},

@@ -15,9 +15,9 @@ static bool fits(const wm_ptx_form *form, const wm_ptx_instr *instr, wm_ptx_modi
 /* Returns whether any form has the instruction's name, even if none fits. */
 static bool find_form(wm_ptx_operation *o)
 {
-    static const wm_ptx_form *const tables[] = {wm_ptx_move_forms,       wm_ptx_integer_forms,
-                                                wm_ptx_float_forms,      wm_ptx_bit_forms,
-                                                wm_ptx_comparison_forms, wm_ptx_conversion_forms, wm_ptx_video_forms};
+    static const wm_ptx_form *const tables[] = {
+        wm_ptx_move_forms,       wm_ptx_integer_forms,    wm_ptx_float_forms, wm_ptx_bit_forms,
+        wm_ptx_comparison_forms, wm_ptx_conversion_forms, wm_ptx_video_forms};
     const wm_ptx_instr *instr = o->step->instr;
     bool is_named = false;
     for (size_t i = 0; i < WM_ARRAY_LEN(tables); i++)

@@ -56,7 +56,6 @@ static wm_reg any_logic(wm_ptx_operation *o)
     return value;
 }
 
-
 static wm_reg funnel_shift(wm_ptx_operation *o)
 {
     const wm_reg count = wm_ptx_limited_count(o, o->in[2]);
@@ -83,21 +82,22 @@ static wm_reg extended(const wm_ptx_operation *o, wm_reg a, wm_reg count)
     return apply(o, WM_IR_SUB, apply(o, WM_IR_AND, rank, low_bits(o, count)), sign);
 }
 
-static wm_reg low_byte(const wm_ptx_operation *o, wm_reg a)
+/* A field's place or length. PTX takes their low bytes; with 64 bits, the GPU takes all of them. */
+static wm_reg field_bound(const wm_ptx_operation *o, wm_reg a)
 {
-    return wm_ptx_widen(o, WM_U8, a);
+    return wm_type_bits(o->type) == 64 ? a : wm_ptx_widen(o, WM_U8, a);
 }
 
 static wm_reg extract_field(wm_ptx_operation *o)
 {
-    const wm_reg field = apply(o, WM_IR_SHR, o->in[0], low_byte(o, o->in[1]));
-    return extended(o, field, low_byte(o, o->in[2]));
+    const wm_reg field = apply(o, WM_IR_SHR, o->in[0], field_bound(o, o->in[1]));
+    return extended(o, field, field_bound(o, o->in[2]));
 }
 
 static wm_reg insert_field(wm_ptx_operation *o)
 {
-    const wm_reg place = low_byte(o, o->in[2]);
-    const wm_reg mask = low_bits(o, low_byte(o, o->in[3]));
+    const wm_reg place = field_bound(o, o->in[2]);
+    const wm_reg mask = low_bits(o, field_bound(o, o->in[3]));
     const wm_reg field = apply(o, WM_IR_SHL, apply(o, WM_IR_AND, o->in[0], mask), place);
     const wm_reg kept = inverse(o, apply(o, WM_IR_SHL, mask, place));
     return apply(o, WM_IR_ADD, field, apply(o, WM_IR_AND, o->in[1], kept));
@@ -168,14 +168,14 @@ const wm_ptx_form wm_ptx_bit_forms[] = {
     {"shr", {WM_ON_BITS | WM_ON_INTEGERS}, 0, 0, "1u", wm_ptx_plain, WM_IR_SHR, {1, 2}},
     {"shf", {WM_ON_B32}, WM_MOD_SIDE | WM_MOD_LIMIT, 0, "11u", funnel_shift, 0, {1}},
     {"bfe", {WM_ON_WORDS}, 0, 0, "1uu", extract_field, 0, {2, 4}},
-    {"bfi", {WM_ON_BIT_WORDS}, 0, 0, "11uu", insert_field, 0, {2, 4}},
+    {"bfi", {WM_ON_BIT_WORDS}, 0, 0, "11uu", insert_field, 0, {2, 5}},
     {"bmsk", {WM_ON_B32}, WM_MOD_LIMIT, 0, "uu", make_mask, 0, {1}},
     {"szext", {WM_ON_INT32}, WM_MOD_LIMIT, 0, "1u", extend, 0, {1}},
     {"popc", {WM_ON_BIT_WORDS}, 0, 0, "1", count_bits, WM_IR_POPC, {1, 3}},
-    {"clz", {WM_ON_BIT_WORDS}, 0, 0, "1", count_bits, WM_IR_CLZ, {2, 5}},
+    {"clz", {WM_ON_BIT_WORDS}, 0, 0, "1", count_bits, WM_IR_CLZ, {2, 6}},
     {"brev", {WM_ON_BIT_WORDS}, 0, 0, "1", count_bits, WM_IR_REVERSE, {1, 2}},
-    {"bfind", {WM_ON_WORDS}, 0, WM_MOD_SHIFTAMT, "1", find_top_bit, 0, {1, 5}},
-    {"fns", {WM_ON_B32}, 0, 0, "1uu", three_operands, WM_IR_NTH_BIT, {45}},
+    {"bfind", {WM_ON_WORDS}, 0, WM_MOD_SHIFTAMT, "1", find_top_bit, 0, {1, 7}},
+    {"fns", {WM_ON_B32}, 0, 0, "1uu", three_operands, WM_IR_NTH_BIT, {53}},
     {"prmt", {WM_ON_B32}, 0, 0, "111", three_operands, WM_IR_PERMUTE, {1}},
     {"prmt", {WM_ON_B32}, WM_MOD_PATTERN, 0, "111", permute_by_pattern, WM_IR_PERMUTE, {1}},
     {0}};

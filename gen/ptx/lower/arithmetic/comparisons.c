@@ -139,5 +139,5 @@ const wm_ptx_form wm_ptx_comparison_forms[] = {
     {"selp", {WM_ON_SCALARS}, 0, 0, "11p", select_by_predicate, 0, {1, 2}},
     {"slct", {WM_ON_SCALARS, WM_ON_S32}, 0, 0, "112", select_by_sign, 0, {2}},
     {"slct", {WM_ON_SCALARS, WM_ON_F32}, 0, WM_MOD_FTZ, "112", select_by_sign, 0, {2}},
-    {"testp", {WM_ON_FLOATS}, WM_MOD_CLASS, 0, "1", classify, 0, {1, 1}},
+    {"testp", {WM_ON_FLOATS}, WM_MOD_CLASS, 0, "1", classify, 0, {2, 3}},
     {0}};

@@ -22,31 +22,43 @@ static wm_reg between_integers(wm_ptx_operation *o)
     return extended(o, widens ? wm_ptx_widen(o, from, value) : value);
 }
 
+/* Here .ftz is for single precision alone. On the way to f16, the GPU ignores it. */
 static wm_reg recast(const wm_ptx_operation *o, wm_reg value)
 {
-    const wm_reg in[3] = {value, wm_ptx_number(o, o->second_type)};
-    return wm_build_rounded(o->step->b, WM_IR_RECAST, o->type, wm_ptx_mode(o), in);
-}
-
-/* Since sm_80, the float pipes convert among short floats, floats and 32-bit integers to floats. */
-static wm_class pipe_of(const wm_ptx_operation *o)
-{
-    const bool is_quick = wm_type_is_float(o->type) && wm_type_bits(o->type) < 64 &&
-                          wm_type_bits(o->second_type) < 64 && !wm_ptx_with(o, WM_MOD_TO_WHOLE);
-    return is_quick ? WM_CLASS_FLOAT : WM_CLASS_SPECIAL;
+    const bool flushes_source = o->second_type == WM_F32 && o->type != WM_F16;
+    const uint32_t ignored = o->type == WM_F32 ? 0 : WM_MODE_FLUSH;
+    const wm_reg in[3] = {flushes_source ? wm_ptx_flushed(o, WM_F32, value) : value,
+                          wm_ptx_number(o, o->second_type)};
+    o->step->pipe = WM_CLASS_SPECIAL;
+    return wm_build_rounded(o->step->b, WM_IR_RECAST, o->type, wm_ptx_mode(o) & ~ignored, in);
 }
 
 static wm_reg convert(wm_ptx_operation *o)
 {
-    o->step->pipe = pipe_of(o);
     return extended(o, recast(o, o->in[0]));
+}
+
+/* The assembler does without the conversion unit where it can. */
+static wm_reg between_floats(wm_ptx_operation *o)
+{
+    const bool is_plain = !wm_ptx_with(o, WM_MOD_FTZ | WM_MOD_SAT);
+    if (is_plain && o->type == o->second_type && !wm_type_is_short_float(o->type)) {
+        o->step->cost = 0;
+        return extended(o, o->in[0]);
+    }
+    if (is_plain && o->type == WM_F32 && o->second_type == WM_BF16)
+        return extended(o, wm_ptx_apply_number(o, WM_IR_SHL, WM_U32, o->in[0], 16));
+    const wm_reg value = convert(o);
+    if (o->type == WM_F32 && o->second_type != WM_F64)
+        o->step->pipe = WM_CLASS_FLOAT;
+    return value;
 }
 
 static wm_reg to_whole(wm_ptx_operation *o)
 {
     if (o->type != o->second_type)
         return WM_NONE;
-    o->step->pipe = pipe_of(o);
+    o->step->pipe = WM_CLASS_SPECIAL;
     return extended(o, wm_build_rounded(o->step->b, WM_IR_WHOLE, o->type, wm_ptx_mode(o), o->in));
 }
 
@@ -84,20 +96,21 @@ enum {
     USUAL = WM_MOD_FTZ | WM_MOD_SAT,
     CLAMPS = WM_MOD_RELU | WM_MOD_SATFINITE,
     PACKS = WM_MOD_PACK | WM_MOD_SAT,
-    TO_FP8 = WM_MOD_ROUNDING | WM_MOD_SATFINITE
+    TO_FP8 = WM_MOD_NEAREST | WM_MOD_SATFINITE
 };
 
 const wm_ptx_form wm_ptx_conversion_forms[] = {
     {"cvt", {WHOLE, WHOLE}, 0, WM_MOD_SAT, "2", between_integers, 0, {2, 4}},
     {"cvt", {WHOLE, REAL}, WM_MOD_TO_WHOLE, USUAL, "2", convert, 0, {1, 1}},
     {"cvt", {REAL, WHOLE}, WM_MOD_ROUNDING, USUAL, "2", convert, 0, {1, 1}},
-    {"cvt", {REAL, REAL}, 0, WM_MOD_ROUNDING | USUAL, "2", convert, 0, {1, 1}},
+    {"cvt", {REAL, REAL}, 0, WM_MOD_ROUNDING | USUAL, "2", between_floats, 0, {1, 1}},
     {"cvt", {REAL, REAL}, WM_MOD_TO_WHOLE, USUAL, "2", to_whole, 0, {1, 1}},
     {"cvt", {SHORT | WM_ON_TF32, WM_ON_F32}, WM_MOD_ROUNDING, CLAMPS, "2", convert, 0, {1}},
+    {"cvt", {WM_ON_TF32, WM_ON_F32}, WM_MOD_AWAY, WM_MOD_SATFINITE, "2", convert, 0, {4}},
     {"cvt", {SHORT_X2, WM_ON_F32}, WM_MOD_ROUNDING, CLAMPS, "22", convert_pair, 0, {1}},
     {"cvt", {FP8X2, WM_ON_F32}, TO_FP8, WM_MOD_RELU, "22", convert_pair, 0, {1}},
     {"cvt", {FP8X2, SHORT_X2}, TO_FP8, WM_MOD_RELU, "2", convert_pair, 0, {1}},
-    {"cvt", {WM_ON_F16X2, FP8X2}, WM_MOD_ROUNDING, WM_MOD_RELU, "2", convert_pair, 0, {1}},
+    {"cvt", {WM_ON_F16X2, FP8X2}, WM_MOD_NEAREST, WM_MOD_RELU, "2", convert_pair, 0, {1}},
     {"cvt", {WM_ON_U16 | WM_ON_S16, WM_ON_S32}, PACKS, 0, "22", pack_integers, 0, {1}},
     {"cvt", {BYTES, WM_ON_S32, WM_ON_B32}, PACKS, 0, "223", pack_integers, 0, {1}},
     {"cvt", {WM_ON_S32, WM_ON_B32}, PACKS | WM_MOD_NIBBLES, 0, "112", pack_integers, 0, {1}},

@@ -51,7 +51,8 @@ struct wm_ptx_form {
 
 /* Each ends with a row that has no name. The first row that fits is taken. */
 extern const wm_ptx_form wm_ptx_move_forms[], wm_ptx_integer_forms[], wm_ptx_bit_forms[],
-    wm_ptx_comparison_forms[], wm_ptx_conversion_forms[], wm_ptx_float_forms[], wm_ptx_video_forms[];
+    wm_ptx_comparison_forms[], wm_ptx_conversion_forms[], wm_ptx_float_forms[],
+    wm_ptx_video_forms[];
 
 static inline bool wm_ptx_with(const wm_ptx_operation *o, uint32_t groups)
 {
@@ -94,7 +95,8 @@ uint32_t wm_ptx_element_count(wm_ptx_type type);
 /* Element `index` of a packed value, with anything above its `bits`. */
 wm_reg wm_ptx_element(const wm_ptx_operation *o, wm_reg packed, uint32_t bits, uint32_t index);
 /* The same for an integer, extended to 64 bits with a sign if `packed_type` has one. */
-wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed, uint32_t bits, uint32_t index);
+wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed,
+                            uint32_t bits, uint32_t index);
 wm_reg wm_ptx_pack(const wm_ptx_operation *o, const wm_reg *elements, uint32_t bits,
                    uint32_t count);
 /* Clamps a `type` to what an integer of `bits` can hold. */

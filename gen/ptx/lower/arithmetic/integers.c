@@ -23,6 +23,8 @@ static wm_reg add(wm_ptx_operation *o)
 
 static wm_reg product(const wm_ptx_operation *o)
 {
+    if (wants_high(o) && wm_type_bits(o->type) == 64)
+        o->step->cost = wm_type_is_signed(o->type) ? 17 : 7;
     return wm_ptx_apply(o, wants_high(o) ? WM_IR_MUL_HIGH : WM_IR_MUL, o->type, o->in[0], o->in[1]);
 }
 
@@ -58,20 +60,23 @@ static wm_reg multiply_24(wm_ptx_operation *o)
                   o->in[2]);
 }
 
-/* Adds b to *a, or subtracts it. Returns the carry or the borrow. */
+/* Adds b to *a, and returns the carry. */
 static wm_reg carry_of(const wm_ptx_operation *o, wm_reg *a, wm_reg b)
 {
     const wm_type type = wm_type_unsigned(o->type);
-    const wm_reg before = *a;
-    *a = wm_ptx_apply(o, o->form->opcode, type, before, b);
-    return wm_ptx_apply(o, WM_IR_LT, type, o->form->opcode == WM_IR_ADD ? *a : before, b);
+    *a = wm_ptx_apply(o, WM_IR_ADD, type, *a, b);
+    return wm_ptx_apply(o, WM_IR_LT, type, *a, b);
 }
 
+/* The GPU subtracts by adding the inverse and 1, so its flag is set when there is no borrow. */
 static wm_reg with_carry(const wm_ptx_operation *o, wm_reg carry_in)
 {
     static const wm_ptx_operand carry = {.kind = WM_PTX_SPECIAL};
     wm_reg value = o->source_count == 3 ? product(o) : o->in[0];
-    const wm_reg first = carry_of(o, &value, o->in[o->source_count - 1]);
+    wm_reg term = o->in[o->source_count - 1];
+    if (o->form->opcode == WM_IR_SUB)
+        term = wm_ptx_apply(o, WM_IR_SUB, o->type, wm_ptx_number(o, UINT64_MAX), term);
+    const wm_reg first = carry_of(o, &value, term);
     const wm_reg second = carry_in == WM_REG_ZERO ? WM_REG_ZERO : carry_of(o, &value, carry_in);
     if (wm_ptx_with(o, WM_MOD_CC))
         wm_ptx_result(o->step, &carry, wm_ptx_logic(o, WM_IR_OR, first, second));
@@ -80,7 +85,7 @@ static wm_reg with_carry(const wm_ptx_operation *o, wm_reg carry_in)
 
 static wm_reg start_chain(wm_ptx_operation *o)
 {
-    return with_carry(o, WM_REG_ZERO);
+    return with_carry(o, wm_ptx_number(o, o->form->opcode == WM_IR_SUB));
 }
 
 static wm_reg continue_chain(wm_ptx_operation *o)
@@ -102,11 +107,10 @@ static wm_reg pick(wm_ptx_operation *o)
                                        : picked;
 }
 
-
 static wm_reg dot_product(wm_ptx_operation *o)
 {
     const wm_ptx_type *types = o->step->instr->types;
-const uint32_t count = wm_ptx_with(o, WM_MOD_HALF) ? 2 : 4;
+    const uint32_t count = wm_ptx_with(o, WM_MOD_HALF) ? 2 : 4;
     wm_reg sum = o->in[2];
     for (uint32_t i = 0; i < count; i++) {
         const wm_reg a = wm_ptx_whole_element(o, types[0], o->in[0], 32 / count, i);
@@ -137,9 +141,11 @@ const wm_ptx_form wm_ptx_integer_forms[] = {
     {"mul24", {WM_ON_INT32}, WM_MOD_HALF, 0, "11", multiply_24, 0, {3}},
     {"mad24", {WM_ON_INT32}, WM_MOD_HALF, 0, "111", multiply_24, 0, {3}},
     {"mad24", {WM_ON_S32}, WM_MOD_HALF | WM_MOD_SAT, 0, "111", multiply_24, 0, {9}},
-    {"sad", {WM_ON_INTEGERS}, 0, 0, "111", add_distance, 0, {1, 8}},
-    {"div", {WM_ON_INTEGERS}, 0, 0, "11", wm_ptx_plain, WM_IR_DIV, {20, 70}},
-    {"rem", {WM_ON_INTEGERS}, 0, 0, "11", wm_ptx_plain, WM_IR_REM, {20, 70}},
+    {"sad", {WM_ON_INTEGERS}, 0, 0, "111", add_distance, 0, {1, 10}},
+    {"div", {SIGNED}, 0, 0, "11", wm_ptx_plain, WM_IR_DIV, {25, 85}},
+    {"rem", {SIGNED}, 0, 0, "11", wm_ptx_plain, WM_IR_REM, {23, 80}},
+    {"div", {WM_ON_INTEGERS}, 0, 0, "11", wm_ptx_plain, WM_IR_DIV, {18, 70}},
+    {"rem", {WM_ON_INTEGERS}, 0, 0, "11", wm_ptx_plain, WM_IR_REM, {17, 65}},
     {"abs", {SIGNED}, 0, 0, "1", wm_ptx_plain, WM_IR_ABS, {1, 5}},
     {"neg", {SIGNED}, 0, 0, "1", wm_ptx_plain, WM_IR_NEG, {1, 2}},
     {"min", {WM_ON_INTEGERS | WM_ON_INT16X2}, 0, WM_MOD_RELU, "ee", pick, WM_IR_MIN, {1, 4}},

@@ -29,10 +29,12 @@ wm_reg wm_ptx_element(const wm_ptx_operation *o, wm_reg packed, uint32_t bits, u
     return wm_ptx_apply_number(o, WM_IR_SHR, whole, packed, (uint64_t)bits * index);
 }
 
-wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed, uint32_t bits, uint32_t index)
+wm_reg wm_ptx_whole_element(const wm_ptx_operation *o, wm_ptx_type packed_type, wm_reg packed,
+                            uint32_t bits, uint32_t index)
 {
     const wm_type type = bits == 8 ? WM_S8 : bits == 16 ? WM_S16 : WM_S32;
-    return wm_ptx_widen(o, wm_ptx_type_is_signed(packed_type) ? type : wm_type_unsigned(type), wm_ptx_element(o, packed, bits, index));
+    return wm_ptx_widen(o, wm_ptx_type_is_signed(packed_type) ? type : wm_type_unsigned(type),
+                        wm_ptx_element(o, packed, bits, index));
 }
 
 /* Here and elsewhere, bits that do not overlap are added: the executor's cheapest operation. */
@@ -89,6 +91,7 @@ wm_reg wm_ptx_join_predicate(const wm_ptx_operation *o, wm_reg p)
 uint32_t wm_ptx_mode(const wm_ptx_operation *o)
 {
     return wm_ptx_word(o, WM_MOD_ROUNDING) | wm_ptx_word(o, WM_MOD_TO_WHOLE) |
+           (wm_ptx_with(o, WM_MOD_AWAY) ? WM_ROUND_TIES_AWAY : 0) |
            (wm_ptx_with(o, WM_MOD_FTZ) ? WM_MODE_FLUSH : 0) |
            (wm_ptx_with(o, WM_MOD_SAT) ? WM_MODE_UNIT : 0) |
            (wm_ptx_with(o, WM_MOD_RELU) ? WM_MODE_NOT_NEGATIVE : 0) |

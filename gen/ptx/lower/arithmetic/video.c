@@ -53,34 +53,38 @@ static wm_reg video(wm_ptx_operation *o)
     return wm_ptx_with(o, WM_MOD_ADD) ? sum : wm_ptx_pack(o, parts, bits, count);
 }
 
-#define THREE {WM_ON_INT32, WM_ON_INT32, WM_ON_INT32}
-#define TWO {WM_ON_INT32, WM_ON_INT32}
-/* Each either saturates or adds its parts to the last source. */
-#define FORMS(name, sources, opcode, cost) \
-    {name, THREE, 0, WM_MOD_SAT, sources, video, opcode, {cost}}, \
-    {name, THREE, WM_MOD_ADD, 0, "uuu", video, opcode, {cost}}
+#define ON(types)           \
+    {                       \
+        types, types, types \
+    }
+/* Each makes its parts, or adds them to the last source. */
+#define FORMS(name, types, sources, flags, opcode, cost)         \
+    {name, ON(types), 0, flags, sources, video, opcode, {cost}}, \
+    {                                                            \
+        name, ON(types), WM_MOD_ADD, 0, "uuu", video, opcode,    \
+        {                                                        \
+            cost                                                 \
+        }                                                        \
+    }
+#define ALL_WIDTHS(name, opcode)                                     \
+    FORMS(name, WM_ON_INT32, "uu", 0, opcode, 5),                    \
+        FORMS(name "2", WM_ON_INT32, "uuu", WM_MOD_SAT, opcode, 15), \
+        FORMS(name "4", WM_ON_INT32, "uuu", WM_MOD_SAT, opcode, 30)
 
-/* Of all these, only vabsdiff and vabsdiff4 are still instructions. */
+/* Only the first is still an instruction. The costs of the others are those of a middling form. */
 const wm_ptx_form wm_ptx_video_forms[] = {
-    FORMS("vadd", "uu", WM_IR_ADD, 1),
-    FORMS("vsub", "uu", WM_IR_SUB, 1),
-    FORMS("vabsdiff", "uu", WM_IR_ABS, 1),
-    FORMS("vmin", "uu", WM_IR_MIN, 1),
-    FORMS("vmax", "uu", WM_IR_MAX, 1),
-    FORMS("vadd2", "uuu", WM_IR_ADD, 7),
-    FORMS("vsub2", "uuu", WM_IR_SUB, 7),
-    FORMS("vavrg2", "uuu", WM_IR_DIV, 7),
-    FORMS("vabsdiff2", "uuu", WM_IR_ABS, 7),
-    FORMS("vmin2", "uuu", WM_IR_MIN, 7),
-    FORMS("vmax2", "uuu", WM_IR_MAX, 7),
-    FORMS("vadd4", "uuu", WM_IR_ADD, 15),
-    FORMS("vsub4", "uuu", WM_IR_SUB, 15),
-    FORMS("vavrg4", "uuu", WM_IR_DIV, 15),
-    FORMS("vabsdiff4", "uuu", WM_IR_ABS, 1),
-    FORMS("vmin4", "uuu", WM_IR_MIN, 15),
-    FORMS("vmax4", "uuu", WM_IR_MAX, 15),
-    {"vset2", TWO, WM_MOD_ORDER, WM_MOD_ADD, "uuu", video, WM_IR_EQ, {7}},
-    {"vset4", TWO, WM_MOD_ORDER, WM_MOD_ADD, "uuu", video, WM_IR_EQ, {7}},
-    {"vshl", THREE, WM_MOD_LIMIT, WM_MOD_ADD, "uu?u", video, WM_IR_SHL, {2}},
-    {"vshr", THREE, WM_MOD_LIMIT, WM_MOD_ADD, "uu?u", video, WM_IR_SHR, {2}},
+    FORMS("vabsdiff4", WM_ON_U32, "uuu", 0, WM_IR_ABS, 1),
+    FORMS("vadd4", WM_ON_U32, "uuu", 0, WM_IR_ADD, 5),
+    FORMS("vsub4", WM_ON_U32, "uuu", 0, WM_IR_SUB, 5),
+    ALL_WIDTHS("vadd", WM_IR_ADD),
+    ALL_WIDTHS("vsub", WM_IR_SUB),
+    ALL_WIDTHS("vabsdiff", WM_IR_ABS),
+    ALL_WIDTHS("vmin", WM_IR_MIN),
+    ALL_WIDTHS("vmax", WM_IR_MAX),
+    FORMS("vavrg2", WM_ON_INT32, "uuu", WM_MOD_SAT, WM_IR_DIV, 15),
+    FORMS("vavrg4", WM_ON_INT32, "uuu", WM_MOD_SAT, WM_IR_DIV, 30),
+    {"vset2", {WM_ON_INT32, WM_ON_INT32}, WM_MOD_ORDER, WM_MOD_ADD, "uuu", video, WM_IR_EQ, {15}},
+    {"vset4", {WM_ON_INT32, WM_ON_INT32}, WM_MOD_ORDER, WM_MOD_ADD, "uuu", video, WM_IR_EQ, {30}},
+    {"vshl", ON(WM_ON_INT32), WM_MOD_LIMIT, WM_MOD_ADD, "uu?u", video, WM_IR_SHL, {6}},
+    {"vshr", ON(WM_ON_INT32), WM_MOD_LIMIT, WM_MOD_ADD, "uu?u", video, WM_IR_SHR, {6}},
     {0}};
