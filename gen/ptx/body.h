@@ -13,24 +13,28 @@ enum { WM_PTX_BODY_LIMIT = 1 << 19 /* instructions */ };
  * function's address has become an integer, and a call's parameters registers or local variables.
  * A `call` remains only where there is nothing to inline. Its results are operands[0], a vector,
  * then comes a special register whose `name` is the callee's, and then the arguments. It has the
- * modifier "extern", "recursive" (too deep) or "indirect" (to no known function). */
+ * modifier "extern", "recursive" (too deep) or "indirect" (to no known function); a struct goes in
+ * words of up to 8 bytes. A `trap` has no guard, and its block goes to the end. A WM_PTX_FREE load
+ * or store passes an argument that has to be in local memory: it works, but makes no request. */
 typedef struct {
     wm_ptx_instr *instrs;
     uint32_t count;
     /* Threads go to `taken` where `condition`, a predicate register, holds; else, or if that is
-     * WM_PTX_NOTHING, to `next`. */
+     * WM_PTX_NOTHING, to `next`. It may be negated. Without one, `taken` is WM_PTX_END. */
     wm_ptx_operand condition;
     uint32_t taken, next;
-    bool ends_in_branch; /* it has a branch or an exit of its own, which costs an instruction */
-    uint32_t end_location;
-    uint32_t dominator; /* the nearest; WM_NONE for the first block */
-    uint32_t loop;      /* the first block of the innermost loop that it is in, or WM_NONE */
+    bool ends_in_branch;   /* it has a branch or an exit of its own, which costs an instruction */
+    uint32_t end_location; /* WM_NONE only in a kernel without instructions */
+    uint32_t dominator;    /* the nearest; WM_NONE for the first block */
+    uint32_t loop;         /* the first block of the innermost loop that it is in, or WM_NONE */
     /* Threads may get here for the first time by a backward edge, so it cannot be skipped just
-     * because no earlier block leads here. Only in a loop that has several ways in. */
+     * because no earlier block leads here. It is the first block of a loop that has other ways in
+     * too. */
     bool is_entered_backward;
 } wm_ptx_block;
 
-/* Uses of one PTX register that share no definition are different registers here. */
+/* Uses of one PTX register that share no definition are different registers here, but in a body so
+ * large that finding out would take long. */
 typedef struct {
     wm_ptx_type type;
     /* Its only definition, if that has no guard and comes before every use on every path. */
@@ -48,7 +52,9 @@ typedef struct {
     const wm_ptx_function *entry;
     /* All are reachable. Threads that part go on lowest block first, so the order decides where
      * they join: a block follows all that lead to it, but for a loop's first block. A loop's blocks
-     * are together, and only the last of them jumps back. */
+     * are together, and only the last of them jumps back. Nothing leads to block 0. All this holds
+     * for a loop with several ways in as well, but its first block does not dominate the rest.
+     * Every block comes after its dominator. */
     WM_VECTOR(wm_ptx_block) blocks;
     WM_VECTOR(wm_ptx_register) registers;
     /* The kernel's parameters, in order, and then the variables that it can reach, in the module's

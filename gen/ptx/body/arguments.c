@@ -104,28 +104,28 @@ static void need_address(void *context, wm_ptx_operand *variable)
     p->needs_address[variable->index] = true;
 }
 
-static void check_bounds(promoter *p, const wm_ptx_instr *access, const wm_ptx_operand *address)
+static bool fits_in_cells(promoter *p, const wm_ptx_instr *access, const wm_ptx_operand *address)
 {
     const wm_ptx_variable *variable = wm_ptx_draft_declaration(p->draft, address->items->index);
-    const uint32_t bytes = access->vector * wm_ptx_type_bits(access->types[0]) / 8;
-    if (address->bits > variable->bytes || bytes > variable->bytes - address->bits)
+    const uint32_t bits = wm_ptx_type_bits(access->types[0]), bytes = access->vector * bits / 8;
+    const bool is_inside =
+        address->bits <= variable->bytes && bytes <= variable->bytes - address->bits;
+    if (!is_inside && access->spaces[0] == WM_PTX_PARAM)
         wm_ptx_draft_fail(p->draft, WM_ERR_INPUT,
                           "%.60s at offset %" PRId64 " is outside the %" PRIu64
                           " bytes that the call passes in %.100s",
                           access->mnemonic, (int64_t)address->bits, variable->bytes,
                           variable->name);
+    return is_inside && bits <= 64;
 }
 
 static void find_needed_addresses(promoter *p, wm_ptx_instr *instr)
 {
     const wm_ptx_operand *address = passed_address(p, instr);
-    if (address)
-        check_bounds(p, instr, address);
-    if (address && wm_ptx_type_bits(instr->types[0]) <= 64) {
+    if (address && fits_in_cells(p, instr, address))
         wm_ptx_visit_variables(&instr->operands[address == instr->operands], 1, need_address, p);
-    } else if (!makes_unused_address(p, instr)) {
+    else if (!makes_unused_address(p, instr))
         wm_ptx_visit_variables(instr->operands, instr->operand_count, need_address, p);
-    }
 }
 
 static bool stores_to_cells(const promoter *p, const wm_ptx_instr *instr)

@@ -65,7 +65,7 @@ static void queue_copy(wm_ptx_inliner *in, wm_ptx_copy call, const wm_ptx_functi
     copy->first_block = first_block;
     const bool repeats = may_repeat(copy);
     copy->repeats += repeats;
-    if (copy->depth > DEEPEST_CALL && copy->repeats == 0)
+    if (copy->depth - copy->repeats > DEEPEST_CALL)
         wm_ptx_draft_fail(in->draft, WM_ERR_LIMIT, "calls are nested more than %d deep",
                           DEEPEST_CALL);
     enqueue(repeats ? &in->repeated : &in->needed, copy);

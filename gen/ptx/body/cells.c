@@ -191,10 +191,11 @@ void wm_ptx_cells_replace(wm_ptx_cells *cells, const wm_ptx_instr *access)
             continue;
         if (!wm_ptx_is(access, "ld"))
             store_piece(cells->draft, &part, cells_under(cells, &part));
-        else if (part.value.kind == WM_PTX_REGISTER)
+        else if (wm_ptx_draft_bits(cells->draft, &part.value) >= wm_ptx_type_bits(part.type))
             load_piece(cells->draft, &part, cells_under(cells, &part));
         else
-            wm_ptx_draft_fail(cells->draft, WM_ERR_INPUT, "%.60s has to load into registers",
+            wm_ptx_draft_fail(cells->draft, WM_ERR_INPUT,
+                              "%.60s has to load into registers that are wide enough",
                               access->mnemonic);
     }
 }

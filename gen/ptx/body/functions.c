@@ -81,6 +81,18 @@ static void copy_branch(wm_ptx_inliner *in, const function_blocks *blocks,
     }
 }
 
+/* The address of a device function's parameter is a local one. */
+static void check_parameter_access(wm_ptx_inliner *in, wm_ptx_instr *access)
+{
+    const wm_ptx_operand *address = wm_ptx_draft_address(access);
+    if (!address)
+        wm_ptx_draft_fail(in->draft, WM_ERR_INPUT,
+                          "%.60s needs a type, an [address] and %u value%s", access->mnemonic,
+                          access->vector, access->vector == 1 ? "" : "s");
+    else if (in->copy->caller && address->items->kind == WM_PTX_REGISTER)
+        wm_ptx_draft_make_local(in->draft, access);
+}
+
 static void copy_plain(wm_ptx_inliner *in, const wm_ptx_instr *instr, wm_ptx_operand guard)
 {
     wm_ptx_draft *draft = in->draft;
@@ -92,11 +104,8 @@ static void copy_plain(wm_ptx_inliner *in, const wm_ptx_instr *instr, wm_ptx_ope
         return;
     for (uint32_t i = 0; i < copy.operand_count; i++)
         copy.operands[i] = wm_ptx_inliner_operand(in, &instr->operands[i]);
-    /* The address of a device function's parameter is a local one. */
-    const bool in_function = in->copy->caller && copy.spaces[0] == WM_PTX_PARAM;
-    const wm_ptx_operand *address = in_function ? wm_ptx_draft_address(&copy) : NULL;
-    if (address && address->items[0].kind == WM_PTX_REGISTER)
-        wm_ptx_draft_make_local(draft, &copy);
+    if (copy.spaces[0] == WM_PTX_PARAM && (wm_ptx_is(instr, "ld") || wm_ptx_is(instr, "st")))
+        check_parameter_access(in, &copy);
     wm_ptx_draft_check(draft, WM_PUSH(draft->pending, copy));
 }
 
@@ -200,7 +209,7 @@ static void make_needed_copies(wm_ptx_inliner *in)
 static void make_repeated_copies(wm_ptx_inliner *in)
 {
     const wm_ptx_draft *draft = in->draft;
-    /* One more copy at most doubles the body. */
+    /* One more copy of what is there already at most doubles the body. */
     const uint64_t most = WM_MIN(draft->instr_count + REPEATED_INSTRS, WM_PTX_BODY_LIMIT / 3);
     while (in->repeated.first && draft->status == WM_OK) {
         const wm_ptx_copy *copy = dequeue(&in->repeated);
