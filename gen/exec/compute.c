@@ -8,6 +8,8 @@
 
 /* An instruction whose operands do not recur stops being remembered, but for a try now and then. */
 enum { MEMO_BITS = 12, FREE_MISSES = 128, RETRY_EVERY = 64 };
+/* A shift of more bits than this leaves too many remainders to remember each. */
+enum { SHORT_SHIFT = 15 };
 
 struct wm_memo {
     wm_operation operation;
@@ -28,13 +30,14 @@ typedef struct {
 
 bool wm_computer_init(wm_computer *computer, uint32_t threads, wm_isa isa)
 {
-    computer->memos = calloc(1 << MEMO_BITS, sizeof *computer->memos);
+    *computer = (wm_computer){.memos = calloc(1 << MEMO_BITS, sizeof *computer->memos)};
     return wm_spread_pool_init(&computer->pool, threads, isa) && computer->memos;
 }
 
 void wm_computer_free(wm_computer *computer)
 {
     wm_spread_pool_free(&computer->pool);
+    wm_staircases_free(&computer->staircases);
     free(computer->memos);
 }
 
@@ -86,6 +89,25 @@ static bool same_operation(const wm_operation *a, const wm_operation *b)
     return same;
 }
 
+static wm_value found(const task *t, wm_value value)
+{
+    t->history->hits += t->history->hits < UINT32_MAX;
+    return value;
+}
+
+/* Works out what was not remembered. Unless the result is private, it can be from now on. */
+static wm_value missed(const task *t)
+{
+    wm_memo_history *history = t->history;
+    if (++history->misses > (uint64_t)history->hits + FREE_MISSES && history->misses % RETRY_EVERY)
+        return lane_by_lane(t, t->warps);
+    const wm_operation *o = &t->operation;
+    wm_spread_pool *pool = &t->computer->pool;
+    lane_by_lane(t, pool->all_warps);
+    const bool wide = wm_opcode_compares(o->op) || o->op == WM_IR_SELECT;
+    return wm_spread_intern_scratch(pool, wide ? 64 : wm_type_bits(o->type));
+}
+
 static wm_value remembered(const task *t)
 {
     const wm_operation *o = &t->operation;
@@ -94,23 +116,34 @@ static wm_value remembered(const task *t)
         hash = wm_hash_add(hash, o->in[i].base ^ (uint64_t)(uintptr_t)o->in[i].spread << 16);
     /* Two places each, or two hot operations would now and then keep evicting each other. */
     struct wm_memo *memo = &t->computer->memos[(hash >> (64 - MEMO_BITS)) & ~UINT64_C(1)];
-    wm_memo_history *history = t->history;
     for (uint32_t way = 0; way < 2; way++)
-        if (same_operation(&memo[way].operation, o)) {
-            history->hits += history->hits < UINT32_MAX;
-            return memo[way].result;
-        }
-    if (++history->misses > (uint64_t)history->hits + FREE_MISSES && history->misses % RETRY_EVERY)
-        return lane_by_lane(t, t->warps);
-
-    wm_spread_pool *pool = &t->computer->pool;
-    lane_by_lane(t, pool->all_warps);
-    const bool wide = wm_opcode_compares(o->op) || o->op == WM_IR_SELECT;
-    const wm_value result = wm_spread_intern_scratch(pool, wide ? 64 : wm_type_bits(o->type));
+        if (same_operation(&memo[way].operation, o))
+            return found(t, memo[way].result);
+    const wm_value result = missed(t);
     if (!wm_value_is_private(result)) {
         memo[1] = memo[0];
         memo[0] = (struct wm_memo){*o, result};
     }
+    return result;
+}
+
+/* For an operation that drops the `mask` bits of a product, of an operand that does not wrap. */
+static wm_value by_staircase(const task *t, wm_integer_form form, uint64_t multiplier,
+                             uint64_t mask)
+{
+    const wm_operation *o = &t->operation;
+    const wm_staircase_key key = {o->in[0].spread, multiplier, mask, o->type};
+    wm_staircase *staircase = wm_staircase_for(&t->computer->staircases, key);
+    if (!staircase)
+        return remembered(t);
+    const uint64_t lower_bits = o->in[0].base * multiplier & mask;
+    const uint64_t base = wm_integer_op(o->op, form, o->in[0].base, o->in[1].base);
+    const wm_stair *stair = wm_stair_find(staircase, lower_bits);
+    if (stair)
+        return found(t, plus(stair->rise, base));
+    const wm_value result = missed(t);
+    if (!wm_value_is_private(result))
+        wm_stair_add(staircase, t->computer->pool.threads, lower_bits, plus(result, 0 - base));
     return result;
 }
 
@@ -152,9 +185,11 @@ static wm_value ordering(task *t, wm_integer_form form)
 }
 
 /* Whole multiples of the divisor leave the base. */
-static wm_value division(task *t, wm_integer_form form, uint64_t divisor, bool wants_quotient)
+static wm_value division(task *t, wm_integer_form form)
 {
     wm_operation *o = &t->operation;
+    const uint64_t divisor = o->in[1].base & form.mask;
+    const bool wants_quotient = o->op == WM_IR_DIV;
     range a;
     if (o->in[1].spread || divisor == 0 || divisor > (form.mask ^ form.sign) ||
         !range_of(o->in[0], form, &a) || a.low < form.sign)
@@ -166,13 +201,69 @@ static wm_value division(task *t, wm_integer_form form, uint64_t divisor, bool w
     return plus(remembered(t), wants_quotient ? quotient : 0);
 }
 
+/* As a division, but it rounds down below zero too. */
+static wm_value shift_right(task *t, wm_integer_form form)
+{
+    wm_operation *o = &t->operation;
+    range a;
+    if (o->in[1].spread || !range_of(o->in[0], form, &a))
+        return remembered(t);
+    const uint32_t count = (uint32_t)o->in[1].base;
+    const uint64_t first = wm_integer_shift_right(form, o->in[0].base, count);
+    if (first == wm_integer_shift_right(form, o->in[0].base + (a.high - a.low), count))
+        return uniform(first);
+    if (count >= form.bits)
+        return remembered(t);
+    if (count > SHORT_SHIFT)
+        return by_staircase(t, form, 1, wm_low_bits(count));
+    o->type = WM_U64;
+    o->in[0].base &= wm_low_bits(count);
+    return plus(remembered(t), first);
+}
+
+static wm_value high_product(task *t, wm_integer_form form)
+{
+    const wm_operation *o = &t->operation;
+    range a;
+    if (o->in[1].spread || !range_of(o->in[0], form, &a))
+        return remembered(t);
+    return by_staircase(t, form, o->in[1].base & form.mask, form.mask);
+}
+
+static wm_value magnitude(task *t, wm_integer_form form)
+{
+    wm_operation *o = &t->operation;
+    range a;
+    if (!range_of(o->in[0], form, &a) || (a.low < form.sign && a.high >= form.sign))
+        return remembered(t);
+    o->op = WM_IR_NEG;
+    return a.low >= form.sign ? o->in[0] : linear(t, form);
+}
+
+/* Only the distance between the two choices matters. */
+static wm_value selection(task *t)
+{
+    wm_operation *o = &t->operation;
+    const uint64_t base = o->in[1].base;
+    o->in[0].base -= base;
+    o->in[1].base = 0;
+    return plus(remembered(t), base);
+}
+
+static wm_value low_bits(task *t, uint64_t mask)
+{
+    wm_value *a = &t->operation.in[0];
+    a->base &= mask;
+    return a->spread->span <= mask - a->base ? *a : remembered(t);
+}
+
 /* Bits above the highest that differs between threads are worked out once. */
 static wm_value bitwise(task *t, wm_integer_form form)
 {
     wm_operation *o = &t->operation;
     const uint64_t mask = o->in[1].base & form.mask;
     if (o->op == WM_IR_AND && !o->in[1].spread && (mask & (mask + 1)) == 0)
-        return division(t, form, mask + 1, false);
+        return low_bits(t, mask);
     uint64_t differing = 1;
     for (uint32_t i = 0; i < 2; i++) {
         const wm_value in = o->in[i];
@@ -188,10 +279,13 @@ static wm_value bitwise(task *t, wm_integer_form form)
 
 static wm_value widening(task *t)
 {
-    const wm_operation *o = &t->operation;
+    wm_operation *o = &t->operation;
     const wm_integer_form form = wm_integer_form_of(o->from);
     range a;
-    if (wm_type_is_float(o->from) || !range_of(o->in[0], form, &a))
+    if (wm_type_is_float(o->from))
+        return remembered(t);
+    o->in[0].base &= form.mask;
+    if (!range_of(o->in[0], form, &a))
         return remembered(t);
     return (wm_value){a.low - form.sign, o->in[0].spread};
 }
@@ -200,7 +294,6 @@ static wm_value by_rule(task *t)
 {
     const wm_operation *o = &t->operation;
     const wm_integer_form form = wm_integer_form_of(o->type);
-    const uint32_t count = (uint32_t)o->in[1].base;
     switch (o->op) {
     case WM_IR_ADD:
     case WM_IR_SUB:
@@ -217,9 +310,15 @@ static wm_value by_rule(task *t)
         return ordering(t, form);
     case WM_IR_DIV:
     case WM_IR_REM:
-        return division(t, form, o->in[1].base & form.mask, o->op == WM_IR_DIV);
+        return division(t, form);
     case WM_IR_SHR:
-        return division(t, form, count < 64 ? UINT64_C(1) << count : 0, true);
+        return shift_right(t, form);
+    case WM_IR_MUL_HIGH:
+        return high_product(t, form);
+    case WM_IR_ABS:
+        return magnitude(t, form);
+    case WM_IR_SELECT:
+        return selection(t);
     case WM_IR_AND:
     case WM_IR_OR:
     case WM_IR_XOR:

@@ -2,7 +2,7 @@
 #ifndef WM_GEN_EXEC_COMPUTE_H
 #define WM_GEN_EXEC_COMPUTE_H
 
-#include "gen/exec/value.h"
+#include "gen/exec/staircase.h"
 
 /* An operation and its operands. Unused ones are zero. */
 typedef struct {
@@ -14,6 +14,7 @@ typedef struct {
 typedef struct {
     wm_spread_pool pool;
     struct wm_memo *memos;
+    wm_staircases staircases;
 } wm_computer;
 
 /* How well remembering has served one instruction. Start it zeroed. */
