@@ -69,7 +69,7 @@ static void let_go(wm_sm *sm, wm_sm_context *context, wm_resident_block *block, 
 }
 
 /* Warps that have ended do not hold a barrier up. */
-static void let_go_if_all_wait(wm_sm *sm, wm_sm_context *context, wm_resident_block *block)
+static inline void let_go_if_all_wait(wm_sm *sm, wm_sm_context *context, wm_resident_block *block)
 {
     if (block->waiting != block->alive)
         return;
@@ -175,7 +175,7 @@ static bool arrive(wm_sm *sm, wm_sm_context *context, uint32_t slot, const wm_ev
         block->waiting |= bit(slot);
         block->time = WM_MAX(block->time, time);
     }
-    if (wm_barrier_counts_threads(event))
+    if (WM_UNLIKELY(wm_barrier_counts_threads(event)))
         arrive_at_named(sm, context, block, event, waits ? bit(slot) : 0, time);
     let_go_if_all_wait(sm, context, block);
     return waits;
