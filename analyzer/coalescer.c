@@ -61,7 +61,8 @@ wm_cost wm_coalesce(const wm_site *site, const wm_lane_request *request, wm_line
     const uint64_t tag_passes = wm_divide_up(count, TAGS_PER_PASS);
     return (wm_cost){.transactions = (uint16_t)sectors,
                      .ideal = (uint16_t)WM_MIN(sectors, packed),
-                     .passes = (uint16_t)WM_MAX(bank_passes, tag_passes),
+                     .passes =
+                         wm_site_is_bulk(site) ? 0 : (uint16_t)WM_MAX(bank_passes, tag_passes),
                      .lanes = (uint16_t)lanes,
                      .line_count = count,
                      .lines = lines};

@@ -102,21 +102,15 @@ static uint64_t first_line_of(const wm_sm *sm, uint32_t slot, const wm_site *sit
     return FIRST_LOCAL_LINE + owner * LOCAL_LINES_PER_WARP + address / WM_WORD_BYTES;
 }
 
-/* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
- * warp that is ahead leaves no gaps for the others to queue behind. The copy engine has a pipe of
- * its own, which is taken to pass a line a cycle. Returns when the request leaves the pipe. */
-static inline uint64_t book_pipe(wm_sm *sm, const wm_site *site, const wm_cost *cost, uint64_t now)
+/* The copy engine has a pipe of its own, which is taken to pass a line a cycle. */
+static uint64_t book_copier(wm_sm *sm, const wm_cost *cost, uint64_t now, uint64_t time)
 {
-    if (WM_UNLIKELY(wm_site_is_bulk(site))) {
-        sm->copier_free = WM_MAX(sm->copier_free, now) + cost->line_count;
-        return sm->copier_free;
-    }
-    sm->passes += cost->passes;
-    sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
-    return sm->pipe_free;
+    sm->copier_free = WM_MAX(sm->copier_free, now) + cost->line_count;
+    return WM_MAX(time, sm->copier_free);
 }
 
-/* Returns when it is served. */
+/* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
+ * warp that is ahead leaves no gaps for the others to queue behind. Returns when it is served. */
 static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t slot,
                                      const wm_event *event, uint64_t now, uint64_t time)
 {
@@ -129,8 +123,9 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     counts->transactions += cost->transactions;
     counts->ideal_transactions += cost->ideal;
     counts->lines += cost->line_count;
-    const uint64_t booked = book_pipe(sm, site, cost, now);
-    const uint64_t served = WM_MAX(time, booked);
+    sm->passes += cost->passes;
+    sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
+    uint64_t served = WM_MAX(time, sm->pipe_free);
 
     if (site->space == WM_SPACE_CONSTANT) {
         warp->shared_ready = WM_MAX(warp->shared_ready, time + cost->transactions);
@@ -139,6 +134,8 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     if (site->space == WM_SPACE_SHARED) {
         warp->shared_ready = served + context->gpu->shared_cycles;
     } else {
+        if (WM_UNLIKELY(wm_site_is_bulk(site)))
+            served = book_copier(sm, cost, now, time);
         const wm_l1_access access = {
             site,   event->site,          cost,  first_line_of(sm, slot, site, event->address),
             served, context->epoch_start, counts};
@@ -153,14 +150,18 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     return served;
 }
 
-static void arrive_at_named(wm_sm *sm, wm_sm_context *context, wm_resident_block *block,
-                            const wm_event *event, uint64_t waiter, uint64_t time)
+/* Out of line, so that it costs the loop of a turn no registers. */
+__attribute__((noinline)) static void arrive_at_named(wm_sm *sm, wm_sm_context *context,
+                                                      uint32_t slot, const wm_event *event,
+                                                      uint64_t time)
 {
-    wm_named_barriers *named = &sm->named[block - sm->blocks];
+    wm_resident_block *block = &sm->blocks[sm->warps[slot].block];
+    wm_named_barriers *named = &sm->named[sm->warps[slot].block];
     if (!block->uses_named)
         *named = (wm_named_barriers){0};
     block->uses_named = true;
-    const wm_named_barrier opened = wm_named_barriers_arrive(named, event, waiter, time);
+    const wm_named_barrier opened =
+        wm_named_barriers_arrive(named, event, block->waiting & bit(slot), time);
     let_go(sm, context, block, opened.waiting, opened.time);
 }
 
@@ -176,7 +177,7 @@ static bool arrive(wm_sm *sm, wm_sm_context *context, uint32_t slot, const wm_ev
         block->time = WM_MAX(block->time, time);
     }
     if (WM_UNLIKELY(wm_barrier_counts_threads(event)))
-        arrive_at_named(sm, context, block, event, waits ? bit(slot) : 0, time);
+        arrive_at_named(sm, context, slot, event, time);
     let_go_if_all_wait(sm, context, block);
     return waits;
 }

@@ -47,6 +47,25 @@ static void test_a_bulk_copy_leaves_nothing_in_l1(void)
     wm_result_free(result);
 }
 
+/* 600 pieces of 4 lines each, on an SM at 1 GHz. */
+static void test_a_bulk_copy_does_not_hold_the_pipe_of_l1(void)
+{
+    static const char *const cases[][2] = {{"", "L1/shared"}, {"bulk", "latency"}};
+    write_text("one.ini", "sms = 1\nclock_mhz = 1000\nlaunch_ns = 1\nblock_start_cycles = 1\n");
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        wm_buffer csv = {0};
+        wm_buffer_text(&csv, HEADER);
+        for (uint32_t row = 0; row < 600; row++)
+            wm_buffer_printf(&csv, "global,store,16,1,%s,0,128,256,384\n", cases[i][0]);
+        write_text("t.csv", wm_buffer_view(&csv));
+        wm_result *result = analyzed("t.csv", "gpu=one.ini");
+        EXPECT_TEXT("bottleneck", result->kernels.items->bottleneck, cases[i][1]);
+        EXPECT_EQUAL("a line a cycle", result->kernels.items->totals.time_ns / 1000, 2);
+        wm_result_free(result);
+        wm_buffer_free(&csv);
+    }
+}
+
 static void test_textures_go_through_l1(void)
 {
     write_text("t.csv", HEADER FETCH("texture") FETCH("texture") FETCH("texture"));
@@ -110,6 +129,7 @@ static void test_the_lines_of_a_pattern_add_up(void)
 }
 
 TEST_MAIN(TEST(test_a_bulk_load_has_totals_of_its_own), TEST(test_a_bulk_store_or_reduction_too),
-          TEST(test_a_bulk_copy_leaves_nothing_in_l1), TEST(test_textures_go_through_l1),
+          TEST(test_a_bulk_copy_leaves_nothing_in_l1),
+          TEST(test_a_bulk_copy_does_not_hold_the_pipe_of_l1), TEST(test_textures_go_through_l1),
           TEST(test_a_site_that_assumes_zeros_says_so),
           TEST(test_each_line_counts_its_instructions), TEST(test_the_lines_of_a_pattern_add_up))
