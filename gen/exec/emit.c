@@ -108,10 +108,53 @@ bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_st
     return true;
 }
 
+static bool emit_copy(wm_executor *executor, wm_queue *queue, wm_event next, uint64_t bytes)
+{
+    const uint32_t width = executor->kernel->kernel.launch.sites.items[next.site].width;
+    uint64_t offsets[WM_WARP_LANES];
+    for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++)
+        offsets[lane] = (uint64_t)lane * width;
+    for (uint64_t left = bytes / width; left;) {
+        /* Pieces end on aligned addresses, so that no two share a sector. */
+        const uint64_t lanes = WM_MIN(left, WM_WARP_LANES - next.address / width % WM_WARP_LANES);
+        wm_event *event = wm_queue_append(&executor->pages, queue);
+        if (!event)
+            return false;
+        *event = next;
+        if (!shape_from_lanes(executor, queue, (wm_lane_input){next.address, offsets},
+                              (uint32_t)wm_low_bits((uint32_t)lanes), event))
+            return false;
+        next = (wm_event){next.address + lanes * width, NULL, next.site, WM_NO_RUN, 0};
+        left -= lanes;
+        executor->effort++;
+    }
+    return true;
+}
+
+bool wm_emit_bulk(wm_executor *executor, wm_running_block *block, const wm_step *step, uint32_t run)
+{
+    const wm_thread_group *group = &block->groups.running;
+    if (!wm_emit_run(executor, block, run, 0))
+        return false;
+    WM_FOR_EACH_BIT (warp, block->muted ? 0 : group->warps)
+        WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
+            const uint32_t t = warp * WM_WARP_LANES + lane;
+            const uint64_t address =
+                wm_value_in_thread(block->slots[step->in[0]].value, t) + step->offset;
+            if (!emit_copy(executor, &block->queues[warp],
+                           (wm_event){address, NULL, step->detail, WM_NO_RUN, 0},
+                           (uint32_t)wm_value_in_thread(block->slots[step->in[1]].value, t)))
+                return false;
+        }
+    return true;
+}
+
 bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, uint32_t arriving)
 {
     const wm_thread_group *group = &block->groups.running;
     const bool is_empty = executor->kernel->kernel.launch.runs.items[run].chain == 0;
+    WM_FOR_EACH_BIT (warp, arriving & group->warps)
+        arriving &= ~((uint32_t)(block->groups.barriers.latest[warp].site == WM_NONE) << warp);
     const uint32_t warps = group->warps & (is_empty ? arriving : UINT32_MAX);
     if (block->muted || !warps)
         return true;
@@ -119,9 +162,11 @@ bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, u
         wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);
         if (!event)
             return false;
-        event->address = 0;
+        const wm_arrival arrival = arriving >> warp & 1 ? block->groups.barriers.latest[warp]
+                                                        : (wm_arrival){.site = WM_NONE};
+        event->address = arrival.number + (uint64_t)WM_BARRIER_IDS * WM_WARP_LANES * arrival.warps;
         event->shape = NULL;
-        event->site = arriving >> warp & 1 ? block->barrier_site : WM_NONE;
+        event->site = arrival.site;
         event->run = run & WM_NO_RUN;
         event->lanes = count_lanes(group->lanes[warp]);
     }

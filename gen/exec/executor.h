@@ -26,12 +26,12 @@ typedef struct wm_running_block {
     uint64_t instructions; /* run so far */
     bool muted;            /* a trial run, which makes no events */
     bool known_to_end;
-    bool has_private;      /* some slot has a spread of its own */
-    uint32_t barrier_site; /* the latest that any thread reached */
-    uint32_t joined_run;   /* what the running group's run has grown into, or WM_NO_RUN */
+    bool has_private; /* some slot has a spread of its own */
+
+    uint32_t joined_run; /* what the running group's run has grown into, or WM_NO_RUN */
     wm_thread_groups groups;
     wm_overlay overlay; /* shared and local arrays */
-    wm_slot *slots;     /* by register; NULL once it has ended */
+    wm_slot *slots;     /* NULL once it has ended */
     struct wm_running_block *next_spare;
     wm_queue queues[]; /* by warp */
 } wm_running_block;
@@ -81,13 +81,28 @@ wm_warp_view *wm_view_of(wm_executor *executor, wm_spread *spread, uint32_t warp
 /* Each queues events for the running group, and returns false if memory runs out. */
 bool wm_emit_request(wm_executor *executor, wm_running_block *block, const wm_step *step,
                      uint32_t run);
-/* A run, and an arrival at the block's barrier for the warps in `arriving`. */
+bool wm_emit_bulk(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                  uint32_t run);
+/* A run, and for the warps in `arriving` their latest arrival at a barrier. */
 bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, uint32_t arriving);
 
-/* effects.c: READ, WRITE and UPDATE. What they read is left in the scratch spread. */
+/* control.c: false if memory runs out. */
+bool wm_leave_basic_block(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                          uint32_t run, uint32_t next);
+
+/* contents.c and across.c. Their results may be in the scratch spread. */
 wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                            wm_error *err);
+                            wm_value *result, wm_error *err);
+wm_value wm_run_across_lanes(wm_executor *executor, const wm_running_block *block,
+                             const wm_step *step);
+
+/* checks.c: CHECK and KNOWN. */
 wm_status wm_run_check(wm_executor *executor, const wm_running_block *block, const wm_step *step,
                        wm_error *err);
+
+/* hangs.c. The first puts the step's place in front of the error. */
+wm_status wm_blame_step(const wm_executor *executor, const wm_step *step, wm_error *err);
+wm_status wm_fail_endless(const wm_executor *executor, const wm_step *step, wm_error *err);
+wm_status wm_fail_stuck(const wm_executor *executor, const wm_running_block *block, wm_error *err);
 
 #endif

@@ -4,22 +4,33 @@
 #ifndef WM_GEN_EXEC_GROUPS_H
 #define WM_GEN_EXEC_GROUPS_H
 
-#include "base/terms.h"
-#include "base/vector.h"
+#include "gen/exec/barriers.h"
+
+typedef enum {
+    WM_GROUP_READY,
+    WM_GROUP_AT_BARRIER,
+    WM_GROUP_POLLING, /* its loop does the same again unless memory changes */
+    WM_GROUP_STATE_COUNT
+} wm_group_state;
 
 typedef struct {
     uint32_t step;
     uint32_t warps; /* those with lanes here */
-    bool at_barrier;
+    wm_group_state state;
     uint32_t lanes[WM_BLOCK_WARPS]; /* zero for other warps */
 } wm_thread_group;
 
 typedef struct {
-    wm_thread_group running;           /* has no warps once all threads have exited */
+    /* Has no warps once all threads have exited, or if those that are parked can never go on. */
+    wm_thread_group running;
     WM_VECTOR(wm_thread_group) parked; /* by step */
-    uint32_t yield_at;                 /* from this step on, a parked group may have to go first */
+    uint32_t all_warps;
+    uint32_t yield_at;  /* from this step on, a parked group may have to go first */
     uint32_t favourite; /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
     uint32_t laps;      /* backward jumps since the favourite was chosen */
+    bool has_news;      /* something has happened since the polling threads last looked */
+    bool overtaking;    /* lanes no longer stay behind for those of their warp that poll */
+    wm_barriers barriers;
 } wm_thread_groups;
 
 /* Starts all of `threads` at step 0. Keeps the memory that *groups has. */
@@ -34,27 +45,26 @@ wm_vote wm_groups_vote(const wm_thread_groups *groups, const uint32_t *lanes);
 
 /* The functions that return bool return false if memory runs out. */
 
-/* After a split vote, sends the running group's `lanes` to `target`, and the others to `next`. */
+/* After a split vote, parks the running group's `lanes` at `target` in that `state`, and sends the
+ * others to `next`. */
 bool wm_groups_part(wm_thread_groups *groups, const uint32_t *lanes, wm_vote vote, uint32_t target,
-                    uint32_t next);
-/* Parks the running group and picks the one to go on. */
-bool wm_groups_yield(wm_thread_groups *groups);
-/* The running group waits at a barrier, to go on at `next`. */
-bool wm_groups_wait(wm_thread_groups *groups, uint32_t next);
+                    wm_group_state state, uint32_t next);
+/* Parks the running group, to go on at `next`, and picks the one to run. */
+bool wm_groups_park(wm_thread_groups *groups, wm_group_state state, uint32_t next);
 /* The running group ends. */
-void wm_groups_exit(wm_thread_groups *groups);
+bool wm_groups_exit(wm_thread_groups *groups);
 /* Call it for each backward jump. A long loop lets the other warps have a turn now and then, or
  * its events would pile up while they wait for their first. */
 void wm_groups_lap(wm_thread_groups *groups);
 
-/* Of the parked threads, the warps that have some that can run, and those with some at a barrier.
- */
-uint32_t wm_groups_parked_warps(const wm_thread_groups *groups, bool at_barrier);
+/* The warps that have parked threads in that state. */
+uint32_t wm_groups_parked_warps(const wm_thread_groups *groups, wm_group_state state);
+uint32_t wm_groups_living_warps(const wm_thread_groups *groups);
 
 static inline bool wm_groups_go(wm_thread_groups *groups, uint32_t step)
 {
     groups->running.step = step;
-    return step < groups->yield_at || wm_groups_yield(groups);
+    return step < groups->yield_at || wm_groups_park(groups, WM_GROUP_READY, step);
 }
 
 #endif

@@ -1,26 +1,37 @@
 #include "gen/exec/overlay.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/hash.h"
 
-enum { PAGE_BYTES = 256, LIMIT_MIB = 1024, PAGE_LIMIT = LIMIT_MIB * ((1 << 20) / PAGE_BYTES) };
+enum { WORD_BYTES = 8, PAGE_WORDS = 32, LIMIT_MIB = 1024 };
+enum { PAGE_LIMIT = LIMIT_MIB * ((1 << 20) / (PAGE_WORDS * WORD_BYTES)) };
 
 typedef struct {
-    uint64_t owner; /* the array and its copy */
+    uint64_t owner; /* the memory, and for a local one the warp */
     uint64_t number;
 } page_key;
 
 struct wm_overlay_page {
     page_key key;
     UT_hash_handle hh;
-    uint8_t bytes[PAGE_BYTES];
+    uint32_t written; /* a mask of the words */
+    uint64_t words[PAGE_WORDS];
 };
 
-static page_key key_of(const wm_element *element, uint64_t offset)
+/* One aligned word of a memory. */
+typedef struct {
+    page_key key;
+    uint32_t index;
+} word_place;
+
+/* A page of a local memory has one word of each lane, since a warp's lanes go to it together. */
+static word_place place_of(const wm_element *element, uint64_t word)
 {
-    return (page_key){(uint64_t)element->array << 32 | element->copy, offset / PAGE_BYTES};
+    const uint64_t owner = (uint64_t)element->number << 32;
+    if (element->memory->space == WM_SPACE_LOCAL)
+        return (word_place){{owner | element->copy / PAGE_WORDS, word}, element->copy % PAGE_WORDS};
+    return (word_place){{owner, word / PAGE_WORDS}, word % PAGE_WORDS};
 }
 
 static uint32_t hash_of(page_key key)
@@ -30,15 +41,8 @@ static uint32_t hash_of(page_key key)
 
 static bool inside(const wm_element *element)
 {
-    return element->offset < element->array_bytes &&
-           element->bytes <= element->array_bytes - element->offset;
-}
-
-static uint64_t original(const wm_element *element, uint64_t offset, uint32_t bytes)
-{
-    return element->contents->read
-               ? element->contents->read(element->contents->context, offset, bytes)
-               : 0;
+    return element->offset < element->memory->bytes &&
+           element->bytes <= element->memory->bytes - element->offset;
 }
 
 static struct wm_overlay_page *find(wm_overlay *overlay, page_key key)
@@ -50,8 +54,19 @@ static struct wm_overlay_page *find(wm_overlay *overlay, page_key key)
     return overlay->latest = page;
 }
 
-static wm_status add_page(wm_overlay *overlay, const wm_element *element, page_key key,
-                          wm_error *err)
+static uint64_t read_word(wm_overlay *overlay, const wm_element *element, uint64_t word)
+{
+    const word_place place = place_of(element, word);
+    const struct wm_overlay_page *page = find(overlay, place.key);
+    if (page && page->written >> place.index & 1)
+        return page->words[place.index];
+    const wm_contents *contents = &element->memory->contents;
+    const uint64_t offset = word * WORD_BYTES;
+    const uint32_t bytes = (uint32_t)WM_MIN(element->memory->bytes - offset, WORD_BYTES);
+    return contents->read ? contents->read(contents->context, offset, bytes) : 0;
+}
+
+static wm_status add_page(wm_overlay *overlay, page_key key, wm_error *err)
 {
     if (overlay->count == PAGE_LIMIT)
         return wm_fail(err, WM_ERR_LIMIT,
@@ -62,14 +77,6 @@ static wm_status add_page(wm_overlay *overlay, const wm_element *element, page_k
     if (!page)
         return wm_fail_memory(err);
     page->key = key;
-    const uint64_t start = key.number * PAGE_BYTES;
-    const uint64_t length = WM_MIN(element->array_bytes - start, PAGE_BYTES);
-    for (uint64_t at = 0; element->contents->read && at < length; at += sizeof(uint64_t)) {
-        const uint32_t bytes = (uint32_t)WM_MIN(length - at, sizeof(uint64_t));
-        const uint64_t word = original(element, start + at, bytes);
-        for (uint32_t i = 0; i < bytes; i++)
-            page->bytes[at + i] = (uint8_t)(word >> 8 * i);
-    }
     HASH_ADD_BYHASHVALUE(hh, overlay->pages, key, sizeof key, hash_of(key), page);
     if (!WM_HASH_ADDED(page)) {
         free(page);
@@ -80,31 +87,48 @@ static wm_status add_page(wm_overlay *overlay, const wm_element *element, page_k
     return WM_OK;
 }
 
+/* Replaces the bits of `mask`. */
+static wm_status write_word(wm_overlay *overlay, const wm_element *element, uint64_t word,
+                            uint64_t value, uint64_t mask, wm_error *err)
+{
+    const word_place place = place_of(element, word);
+    const uint64_t old = read_word(overlay, element, word);
+    if (!overlay->latest)
+        WM_TRY(add_page(overlay, place.key, err));
+    overlay->latest->words[place.index] = (old & ~mask) | (value & mask);
+    overlay->latest->written |= 1U << place.index;
+    return WM_OK;
+}
+
+static bool straddles_words(const wm_element *element)
+{
+    return element->offset % WORD_BYTES + element->bytes > WORD_BYTES;
+}
+
 uint64_t wm_overlay_read(wm_overlay *overlay, const wm_element *element)
 {
     if (!inside(element))
         return 0;
-
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < element->bytes; i++) {
-        const uint64_t offset = element->offset + i;
-        const struct wm_overlay_page *page = find(overlay, key_of(element, offset));
-        value |= (page ? page->bytes[offset % PAGE_BYTES] : original(element, offset, 1) & 0xff)
-                 << 8 * i;
-    }
-    return value;
+    const uint64_t word = element->offset / WORD_BYTES;
+    const uint64_t shift = 8 * (element->offset % WORD_BYTES);
+    uint64_t value = read_word(overlay, element, word) >> shift;
+    if (shift && straddles_words(element))
+        value |= read_word(overlay, element, word + 1) << (64 - shift);
+    return value & wm_low_bits(8 * element->bytes);
 }
 
 wm_status wm_overlay_write(wm_overlay *overlay, const wm_element *element, uint64_t value,
                            wm_error *err)
 {
-    for (uint32_t i = 0; inside(element) && i < element->bytes; i++) {
-        const uint64_t offset = element->offset + i;
-        if (!find(overlay, key_of(element, offset)))
-            WM_TRY(add_page(overlay, element, key_of(element, offset), err));
-        overlay->latest->bytes[offset % PAGE_BYTES] = (uint8_t)(value >> 8 * i);
-    }
-    return WM_OK;
+    if (!inside(element))
+        return WM_OK;
+    const uint64_t word = element->offset / WORD_BYTES;
+    const uint64_t shift = 8 * (element->offset % WORD_BYTES);
+    const uint64_t mask = wm_low_bits(8 * element->bytes);
+    WM_TRY(write_word(overlay, element, word, value << shift, mask << shift, err));
+    if (!shift || !straddles_words(element))
+        return WM_OK;
+    return write_word(overlay, element, word + 1, value >> (64 - shift), mask >> (64 - shift), err);
 }
 
 void wm_overlay_clear(wm_overlay *overlay)

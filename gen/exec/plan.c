@@ -3,9 +3,12 @@
 #include <stdlib.h>
 
 #include "gen/exec/joins.h"
+#include "gen/exec/polls.h"
+#include "gen/exec/slots.h"
 #include "gen/ir/waits.h"
+#include "gen/ir/zeros.h"
 
-/* Reading or writing contents is slow, so it counts for more against an endless loop's budget. */
+/* What goes thread by thread is slow, so it counts for more against an endless loop's budget. */
 enum { CONTENTS_WEIGHT = 32 };
 
 /* How deep in its run's chain of dependences a register was made. */
@@ -18,24 +21,13 @@ typedef struct {
     wm_plan *plan;
     wm_flow flow;
     const wm_wait *waits;
-    wm_reg *renamed;      /* by register; 0 until it has a new number */
+
     depth_mark *depths;   /* by register */
     uint32_t *first_step; /* by basic block */
     wm_run run;           /* the one being gathered */
     uint32_t weight;
     bool failed;
 } planner;
-
-static wm_reg rename_register(planner *p, wm_reg reg)
-{
-    if (reg < WM_REG_FIRST_FREE)
-        return reg;
-    if (!p->renamed[reg]) {
-        p->renamed[reg] = (wm_reg)p->plan->initial.count;
-        p->failed |= !WM_PUSH(p->plan->initial, p->program->registers.items[reg].value);
-    }
-    return p->renamed[reg];
-}
 
 static void count_line(planner *p, const wm_instr *instr)
 {
@@ -62,7 +54,8 @@ static void count_instr(planner *p, uint32_t at)
             depth = WM_MAX(depth, p->depths[instr->in[i]].depth);
     depth += instr->cost;
     p->depths[instr->to] = (depth_mark){run, depth};
-    const bool goes_by_thread = instr->op >= WM_IR_READ && instr->op <= WM_IR_UPDATE;
+    const bool goes_by_thread =
+        wm_opcode_touches_memory(instr->op) || wm_opcode_crosses_lanes(instr->op);
     const uint32_t effort = goes_by_thread ? CONTENTS_WEIGHT : 1;
     p->weight += WM_MAX(instr->cost, p->plan->slice.needed[at] ? effort : 0);
     if (instr->cost == 0)
@@ -88,6 +81,12 @@ static void end_run(planner *p, wm_step *step)
     p->run = (wm_run){.first_share = (uint32_t)launch->line_shares.count};
 }
 
+static bool reads_only_zeros(const planner *p, const wm_instr *instr)
+{
+    return instr->op == WM_IR_READ && !p->plan->slice.memory_written[instr->detail] &&
+           p->program->memories.items[instr->detail].contents.is_assumed;
+}
+
 static void add_step(planner *p, const wm_instr *instr, uint32_t basic_block)
 {
     const wm_launch *launch = &p->program->launch;
@@ -101,12 +100,16 @@ static void add_step(planner *p, const wm_instr *instr, uint32_t basic_block)
                     .location = instr->location,
                     .offset = instr->offset};
     for (uint32_t i = 0; i < wm_opcode_operands(instr->op); i++)
-        step.in[i] = rename_register(p, instr->in[i]);
-    if (instr->op != WM_IR_ACCESS)
-        step.to = rename_register(p, instr->to);
+        step.in[i] = instr->in[i];
+    if (reads_only_zeros(p, instr)) {
+        step.op = WM_IR_MOV;
+        step.in[0] = WM_REG_ZERO;
+    }
+    if (!wm_opcode_requests(instr->op))
+        step.to = instr->to;
     else if (launch->sites.items[instr->detail].array != WM_NONE)
         step.offset += launch->arrays.items[launch->sites.items[instr->detail].array].address;
-    if (instr->op == WM_IR_ACCESS || wm_opcode_ends_block(instr->op))
+    if (wm_opcode_ends_run(instr->op))
         end_run(p, &step);
     p->failed |= !WM_PUSH(p->plan->steps, step);
 }
@@ -121,7 +124,7 @@ static void add_block(planner *p, uint32_t number)
         if (p->plan->slice.needed[at])
             add_step(p, &instrs[at], number);
     }
-    if (!wm_opcode_ends_block(instrs[block->end - 1].op))
+    if (!wm_opcode_ends_block(instrs[block->end - 1].op) || !p->plan->slice.needed[block->end - 1])
         add_step(p, &(wm_instr){.op = WM_IR_JUMP, .detail = block->end, .location = WM_NONE},
                  number);
 }
@@ -131,12 +134,10 @@ static bool lay_out_steps(planner *p)
     wm_plan *plan = p->plan;
     const size_t registers = p->program->registers.count;
     p->waits = wm_waits_find(p->program, &p->flow, &plan->arena);
-    p->renamed = wm_arena_alloc(&plan->arena, registers, sizeof *p->renamed);
+
     p->depths = wm_arena_alloc(&plan->arena, registers, sizeof *p->depths);
     p->first_step = wm_arena_alloc(&plan->arena, p->flow.count, sizeof *p->first_step);
-    p->failed = !p->waits || !p->renamed || !p->depths || !p->first_step;
-    for (wm_reg reg = 0; reg < WM_REG_FIRST_FREE; reg++)
-        p->failed |= !WM_PUSH(plan->initial, 0);
+    p->failed = !p->waits || !p->depths || !p->first_step;
     for (uint32_t block = 0; block < p->flow.count && !p->failed; block++)
         if (p->flow.blocks[block].reachable)
             add_block(p, block);
@@ -148,18 +149,20 @@ static bool lay_out_steps(planner *p)
     return !p->failed;
 }
 
-static wm_status note_written_arrays(wm_program *program, wm_plan *plan, wm_error *err)
+static wm_status note_written_memories(wm_program *program, wm_plan *plan, wm_error *err)
 {
-    for (size_t i = 0; i < program->launch.arrays.count; i++) {
-        const wm_array *array = &program->launch.arrays.items[i];
-        if (!plan->slice.array_written[i] || array->space != WM_SPACE_GLOBAL)
+    for (size_t i = 0; i < program->memories.count; i++) {
+        const wm_memory *memory = &program->memories.items[i];
+        if (!plan->slice.memory_written[i] || memory->space != WM_SPACE_GLOBAL)
             continue;
         plan->in_order = true;
-        WM_TRY(wm_launch_note(&program->launch, WM_NOTE_ASSUMED, err,
-                              "addresses or branches depend on what the kernel writes to %s, so "
-                              "its blocks ran in order%s",
-                              array->name,
-                              program->contents.items[i].read ? "" : ", and it started as zeros"));
+        /* The others only hold the arrays' doubts. */
+        if (i < program->launch.arrays.count)
+            WM_TRY(wm_launch_note(
+                &program->launch, WM_NOTE_ASSUMED, err,
+                "addresses or branches depend on what the kernel writes to %s, so "
+                "its blocks ran in order%s",
+                memory->name, memory->contents.read ? "" : ", and it started as zeros"));
     }
     return WM_OK;
 }
@@ -191,14 +194,21 @@ wm_status wm_plan_make(wm_program *program, wm_plan *plan, wm_error *err)
 {
     *plan = (wm_plan){0};
     planner p = {.program = program, .plan = plan};
-    if (!wm_flow_find(program, &plan->arena, &p.flow))
+    if (!wm_flow_find(program, &plan->arena, &p.flow) ||
+        !wm_slice_find(program, &p.flow, &plan->arena, &plan->slice))
         return wm_fail_memory(err);
-    WM_TRY(wm_slice_find(program, &p.flow, &plan->arena, &plan->slice, err));
+    WM_TRY(wm_slice_refuse_guesses(program, &plan->slice, err));
+    WM_TRY(wm_mark_assumed_zeros(program, &plan->slice, &plan->arena, err));
     if (!wm_liveness_find(program, &p.flow, &plan->slice, &plan->arena, &plan->liveness) ||
-        !lay_out_steps(&p) || !wm_plan_join_runs(plan, &program->launch))
+        !lay_out_steps(&p) || !wm_plan_assign_slots(plan, program) ||
+        !wm_plan_join_runs(plan, &program->launch))
         return wm_fail_memory(err);
+    if (program->launch.runs.count > WM_LAUNCH_TABLE_LIMIT)
+        return wm_fail(err, WM_ERR_LIMIT, "%s: the kernel has more than %d accesses and branches",
+                       program->launch.name, WM_LAUNCH_TABLE_LIMIT);
+    wm_plan_find_polls(plan);
     WM_TRY(note_unused_axes(program, err));
-    return note_written_arrays(program, plan, err);
+    return note_written_memories(program, plan, err);
 }
 
 void wm_plan_free(wm_plan *plan)

@@ -7,14 +7,15 @@
 /* Every basic block ends in a step that says where to go next. */
 typedef struct {
     uint8_t op, type, from; /* as in wm_instr */
-    wm_reg to, in[3];       /* renumbered without gaps */
+    bool polls;             /* a jump back to wait for memory to change */
+    wm_reg to, in[3];       /* slots */
     uint32_t detail;        /* as in wm_instr; a jump's target is a step */
     uint32_t run;           /* the run that this step ends, or WM_NO_RUN */
     uint32_t weight;        /* the work since the previous run's end, for the budget */
     uint32_t live_bit;      /* of `to` */
     uint32_t basic_block;
     uint32_t location;
-    uint64_t offset; /* ACCESS has its array's address added */
+    uint64_t offset; /* a request has its array's address added */
 } wm_step;
 
 /* The run that a run ending in a jump grows into, by whether the jump is taken; or WM_NO_RUN. */
@@ -25,7 +26,7 @@ typedef struct {
 typedef struct {
     WM_VECTOR(wm_step) steps;
     WM_VECTOR(wm_run_joins) joins; /* by run */
-    WM_VECTOR(uint64_t) initial;   /* the registers' values */
+    WM_VECTOR(uint64_t) initial;   /* the slots' values */
     wm_slice slice;
     wm_liveness liveness;
     /* Addresses or branches depend on global memory that the launch writes, so its blocks have to

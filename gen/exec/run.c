@@ -1,5 +1,4 @@
 /* The executor's main loop. */
-#include <inttypes.h>
 
 #include "gen/exec/executor.h"
 
@@ -78,71 +77,6 @@ static inline bool compute(wm_executor *executor, wm_running_block *block, const
         wm_compute(&executor->computer, &operation, block->groups.running.warps, history));
 }
 
-static bool jump_together(wm_executor *executor, wm_running_block *block, uint32_t run, bool taken,
-                          uint32_t target)
-{
-    if (target < block->groups.yield_at)
-        block->joined_run = executor->kernel->plan.joins.items[run].next[taken];
-    return (block->joined_run != WM_NO_RUN || wm_emit_run(executor, block, run, 0)) &&
-           wm_groups_go(&block->groups, target);
-}
-
-static bool jump(wm_executor *executor, wm_running_block *block, const wm_step *step, uint32_t run,
-                 uint32_t next)
-{
-    const wm_value condition = block->slots[step->in[0]].value;
-    const bool jumps_if = step->op == WM_IR_JUMP_IF;
-    bool holds = (uint32_t)condition.base != 0;
-    if (condition.spread) {
-        const wm_spread_pool *pool = &executor->computer.pool;
-        uint32_t tested[WM_BLOCK_WARPS];
-        const uint32_t *lanes = condition.spread->nonzero;
-        if (!lanes || holds) {
-            pool->ops->test(wm_value_lanes(pool, condition), block->groups.running.warps, tested);
-            lanes = tested;
-        }
-        const wm_vote vote = wm_groups_vote(&block->groups, lanes);
-        if (vote.ayes && vote.noes)
-            return wm_emit_run(executor, block, run, 0) &&
-                   wm_groups_part(&block->groups, lanes, vote, jumps_if ? step->detail : next,
-                                  jumps_if ? next : step->detail);
-        holds = vote.ayes != 0;
-    }
-    const bool taken = holds == jumps_if;
-    return jump_together(executor, block, run, taken, taken ? step->detail : next);
-}
-
-/* A warp arrives at a barrier once each of its lanes has either reached it or exited. */
-static bool leave_basic_block(wm_executor *executor, wm_running_block *block, const wm_step *step,
-                              uint32_t run, uint32_t next)
-{
-    wm_thread_groups *groups = &block->groups;
-    if (wm_opcode_jumps(step->op))
-        return jump(executor, block, step, run, next);
-    const uint32_t settled = ~wm_groups_parked_warps(groups, false);
-    if (step->op == WM_IR_BARRIER) {
-        block->barrier_site = step->detail;
-        return wm_emit_run(executor, block, run, settled) && wm_groups_wait(groups, next);
-    }
-    if (!wm_emit_run(executor, block, run, settled & wm_groups_parked_warps(groups, true)))
-        return false;
-    wm_groups_exit(groups);
-    return true;
-}
-
-static wm_status fail_endless(const wm_executor *executor, const wm_step *step, wm_error *err)
-{
-    const wm_launch *launch = &executor->kernel->kernel.launch;
-    wm_error_set(err, WM_ERR_LIMIT,
-                 "the loop has not ended after %" PRIu64 " warp instructions in one block\n"
-                 "If it is meant to be that long, raise --max-instructions.",
-                 executor->kernel->max_instructions);
-    if (step->location == WM_NONE)
-        return wm_error_prefix(err, "%s: ", launch->name);
-    const wm_location *location = &launch->locations.items[step->location];
-    return wm_error_prefix(err, "%s:%u: ", location->file, location->line);
-}
-
 /* Thousands of blocks are open at once, so none would reach its budget for hours if all looped
  * forever. Each time the work doubles, the block at hand is therefore run to its end alone. */
 static wm_status try_to_end(wm_executor *executor, wm_running_block *block, wm_error *err)
@@ -160,14 +94,14 @@ static wm_status try_to_end(wm_executor *executor, wm_running_block *block, wm_e
     block->known_to_end = true;
     executor->next_trial = 2 * executor->instructions;
     /* Any other fault is reported when the block really gets there, whichever block was tried. */
-    return status == WM_ERR_LAUNCH ? WM_OK : status;
+    return status == WM_ERR_LAUNCH || status == WM_ERR_INPUT ? WM_OK : status;
 }
 
 static wm_status jump_back(wm_executor *executor, wm_running_block *block, const wm_step *step,
                            wm_error *err)
 {
     if (block->instructions > executor->kernel->max_instructions)
-        return fail_endless(executor, step, err);
+        return wm_fail_endless(executor, step, err);
     wm_groups_lap(&block->groups);
     return executor->instructions > executor->next_trial ? try_to_end(executor, block, err) : WM_OK;
 }
@@ -179,43 +113,52 @@ static void charge(wm_executor *executor, wm_running_block *block, const wm_step
     executor->instructions += work;
 }
 
+static wm_status run_effect(wm_executor *executor, wm_running_block *block, const wm_step *step,
+                            wm_error *err)
+{
+    if (step->op >= WM_IR_CHECK)
+        return wm_run_check(executor, block, step, err);
+    wm_value result = {0};
+    if (wm_opcode_crosses_lanes(step->op))
+        result = wm_run_across_lanes(executor, block, step);
+    else
+        WM_TRY(wm_touch_contents(executor, block, step, &result, err));
+    return step->to == WM_REG_ZERO || assign(executor, block, step, result) ? WM_OK
+                                                                            : wm_fail_memory(err);
+}
+
 /* Runs the running group up to and including its next step that makes events. */
 static wm_status run_stretch(wm_executor *executor, wm_running_block *block, wm_error *err)
 {
     const wm_step *steps = executor->kernel->plan.steps.items;
     const wm_step *step = &steps[block->groups.running.step];
-    for (; step->op != WM_IR_ACCESS && !wm_opcode_ends_block(step->op); step++) {
-        bool kept = true;
-        if (wm_opcode_makes_value(step->op)) {
-            kept = compute(executor, block, step);
-        } else if (step->op == WM_IR_CHECK) {
-            WM_TRY(wm_run_check(executor, block, step, err));
-        } else {
-            WM_TRY(wm_touch_contents(executor, block, step, err));
-            kept = step->op == WM_IR_WRITE ||
-                   assign(executor, block, step, (wm_value){0, executor->computer.pool.scratch});
-        }
-        if (!kept)
+    for (; !wm_opcode_ends_run(step->op); step++) {
+        if (!wm_opcode_makes_value(step->op))
+            WM_TRY(run_effect(executor, block, step, err));
+        else if (!compute(executor, block, step))
             return wm_fail_memory(err);
     }
     charge(executor, block, step);
     const uint32_t next = (uint32_t)(step - steps) + 1;
     const uint32_t run = block->joined_run == WM_NO_RUN ? step->run : block->joined_run;
     block->joined_run = WM_NO_RUN;
-    if (step->op == WM_IR_ACCESS) {
+    if (wm_opcode_requests(step->op)) {
         block->groups.running.step = next;
-        return wm_emit_request(executor, block, step, run) ? WM_OK : wm_fail_memory(err);
+        const bool kept = step->op == WM_IR_ACCESS ? wm_emit_request(executor, block, step, run)
+                                                   : wm_emit_bulk(executor, block, step, run);
+        return kept ? WM_OK : wm_fail_memory(err);
     }
     if (wm_opcode_jumps(step->op) && step->detail < next)
         WM_TRY(jump_back(executor, block, step, err));
-    return leave_basic_block(executor, block, step, run, next) ? WM_OK : wm_fail_memory(err);
+    if (!wm_leave_basic_block(executor, block, step, run, next))
+        return wm_fail_memory(err);
+    const bool is_stuck = !block->groups.running.warps && block->groups.parked.count;
+    return is_stuck ? wm_fail_stuck(executor, block, err) : WM_OK;
 }
 
 static bool has_threads_left(const wm_thread_groups *groups, uint32_t warp)
 {
-    const uint32_t warps = groups->running.warps | wm_groups_parked_warps(groups, false) |
-                           wm_groups_parked_warps(groups, true);
-    return warps >> warp & 1;
+    return wm_groups_living_warps(groups) >> warp & 1;
 }
 
 wm_status wm_block_run(wm_executor *executor, wm_running_block *block, uint32_t warp, wm_error *err)

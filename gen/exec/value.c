@@ -47,6 +47,8 @@ static wm_spread *add_interned(wm_spread_pool *pool, const uint64_t *lanes, uint
     pool->interned_bytes += bytes + sizeof *entry + sizeof *spread + pool->warps * sizeof *views;
     *spread = (wm_spread){.span = span, .nonzero = nonzero, .views = views};
     memcpy(spread->lanes, lanes, bytes);
+    for (size_t t = 0; t < lane_count(pool); t++)
+        spread->bits |= lanes[t];
     pool->ops->test((wm_lane_input){0, lanes}, pool->all_warps, nonzero);
     entry->spread = spread;
     HASH_ADD_KEYPTR_BYHASHVALUE(hh, pool->index, spread->lanes, (uint32_t)bytes, hash, entry);

@@ -20,6 +20,7 @@ typedef struct {
 
 typedef struct wm_spread {
     uint64_t span; /* interned lanes run from 0 to this */
+    uint64_t bits; /* interned: those that any lane has */
 
     uint32_t *nonzero;   /* interned: by warp, the lanes whose condition holds at base 0 */
     wm_warp_view *views; /* by warp, with all of its lanes active; NULL if it is private */

@@ -102,8 +102,15 @@ uint32_t wm_build_location(wm_builder *b, wm_location location)
 
 uint32_t wm_build_array(wm_builder *b, wm_array array, wm_contents contents)
 {
-    (void)ADD_ROW(b, b->program.contents, contents);
+    const wm_memory memory = {array.name, array.space, array.bytes, contents};
+    (void)ADD_ROW(b, b->program.memories, memory);
     return ADD_ROW(b, b->program.launch.arrays, array);
+}
+
+void wm_build_forget(wm_builder *b, uint32_t array, const char *missing)
+{
+    if (b->status == WM_OK)
+        b->program.memories.items[array].contents = (wm_contents){.missing = missing};
 }
 
 void wm_build_at(wm_builder *b, uint32_t location)
@@ -121,6 +128,63 @@ wm_reg wm_build_opaque(wm_builder *b, wm_class pipe, uint16_t cost, const wm_reg
                                             .detail = ADD_ROW(b, b->program.refusals, refusal)});
 }
 
+wm_reg wm_build_idle(wm_builder *b, const wm_reg in[3])
+{
+    return append_with_result(b, (wm_instr){.op = WM_IR_IDLE, .in = {in[0], in[1], in[2]}});
+}
+
+uint32_t wm_build_position(const wm_builder *b)
+{
+    return (uint32_t)b->program.instrs.count;
+}
+
+void wm_build_charge(wm_builder *b, uint32_t position, wm_class pipe, uint16_t cost)
+{
+    if (cost == 0 || b->status != WM_OK)
+        return;
+    const uint32_t end = wm_build_position(b);
+    wm_instr *last = position < end ? &b->program.instrs.items[end - 1] : NULL;
+    if (!last || last->cost || wm_opcode_ends_run(last->op)) {
+        wm_builder_append(b, (wm_instr){.op = WM_IR_IDLE, .pipe = (uint8_t)pipe, .cost = cost});
+        return;
+    }
+    last->pipe = (uint8_t)pipe;
+    last->cost = cost;
+}
+
+static wm_reg across_lanes(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg lane,
+                           wm_opcode join)
+{
+    return append_with_result(b, (wm_instr){.op = (uint8_t)op,
+                                            .type = (uint8_t)type,
+                                            .from = (uint8_t)join,
+                                            .pipe = WM_CLASS_SHUFFLE,
+                                            .cost = !b->for_free,
+                                            .in = {value, lane}});
+}
+
+wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane)
+{
+    return wm_build_is_constant(b, value, NULL)
+               ? value
+               : across_lanes(b, WM_IR_SHUFFLE, WM_U64, value, lane, WM_IR_MOV);
+}
+
+wm_reg wm_build_ballot(wm_builder *b, wm_reg condition)
+{
+    return across_lanes(b, WM_IR_BALLOT, WM_U32, condition, WM_REG_ZERO, WM_IR_MOV);
+}
+
+wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value)
+{
+    return across_lanes(b, WM_IR_MATCH, type, value, WM_REG_ZERO, WM_IR_MOV);
+}
+
+wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team)
+{
+    return across_lanes(b, WM_IR_REDUCE, type, value, team, op);
+}
+
 static uint32_t add_site(wm_builder *b, wm_site site)
 {
     wm_launch *launch = &b->program.launch;
@@ -130,14 +194,25 @@ static uint32_t add_site(wm_builder *b, wm_site site)
     return kept(b, site.id != NULL) ? ADD_ROW(b, launch->sites, site) : 0;
 }
 
-wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data)
+static wm_reg append_request(wm_builder *b, wm_opcode op, wm_site site, wm_place place,
+                             wm_reg second)
 {
-    return append_with_result(b, (wm_instr){.op = WM_IR_ACCESS,
+    return append_with_result(b, (wm_instr){.op = (uint8_t)op,
                                             .pipe = WM_CLASS_MEMORY,
                                             .cost = 1,
-                                            .in = {place.address, data},
+                                            .in = {place.address, second},
                                             .detail = add_site(b, site),
                                             .offset = place.offset});
+}
+
+wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data)
+{
+    return append_request(b, WM_IR_ACCESS, site, place, data);
+}
+
+void wm_build_bulk(wm_builder *b, wm_site site, wm_place place, wm_reg bytes)
+{
+    (void)append_request(b, WM_IR_BULK, site, place, bytes);
 }
 
 static wm_instr contents_instr(wm_opcode op, uint32_t array, wm_type type, wm_place place,
@@ -160,15 +235,26 @@ void wm_build_write(wm_builder *b, uint32_t array, wm_type type, wm_place place,
     wm_builder_append(b, contents_instr(WM_IR_WRITE, array, type, place, value));
 }
 
+wm_reg wm_build_update(wm_builder *b, uint32_t array, wm_atomic kind, wm_type type, wm_place place,
+                       wm_reg value, wm_reg expected)
+{
+    wm_instr update = contents_instr(WM_IR_UPDATE, array, type, place, value);
+    update.from = (uint8_t)kind;
+    update.in[2] = expected;
+    return append_with_result(b, update);
+}
+
+wm_reg wm_build_after(wm_builder *b, wm_reg value, wm_reg token)
+{
+    return append_with_result(b, (wm_instr){.op = WM_IR_MOV, .type = WM_U64, .in = {value, token}});
+}
+
 wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type, wm_place place,
                        wm_reg value, wm_reg expected)
 {
     const wm_reg token = wm_build_access(b, site, place, value);
-    wm_instr update = contents_instr(WM_IR_UPDATE, site.array, type, place, value);
-    update.from = (uint8_t)kind;
-    update.in[2] = expected;
-    const wm_reg old = append_with_result(b, update);
-    return append_with_result(b, (wm_instr){.op = WM_IR_MOV, .type = WM_U64, .in = {old, token}});
+    return wm_build_after(b, wm_build_update(b, site.array, kind, type, place, value, expected),
+                          token);
 }
 
 void wm_build_check(wm_builder *b, wm_type type, wm_reg value, uint64_t limit, wm_reg guarded,
@@ -189,6 +275,20 @@ void wm_build_check(wm_builder *b, wm_type type, wm_reg value, uint64_t limit, w
                                     .offset = limit});
 }
 
+void wm_build_bounds(wm_builder *b, wm_reg offset, uint32_t width, uint64_t bytes, wm_check check)
+{
+    const uint64_t limit = bytes < width ? 0 : bytes - width + 1;
+    uint64_t known = 0;
+    if (wm_build_is_constant(b, offset, &known) && known < limit && known % width == 0)
+        return;
+    wm_builder_append(b, (wm_instr){.op = WM_IR_CHECK,
+                                    .type = WM_S64,
+                                    .from = (uint8_t)width,
+                                    .in = {offset},
+                                    .detail = ADD_ROW(b, b->program.checks, check),
+                                    .offset = limit});
+}
+
 wm_label wm_build_label(wm_builder *b)
 {
     return ADD_ROW(b, b->labels, WM_NONE);
@@ -201,36 +301,46 @@ void wm_build_place_label(wm_builder *b, wm_label label)
         b->labels.items[label] = b->joined_at;
 }
 
-static void append_control(wm_builder *b, wm_opcode op, wm_reg condition, uint32_t detail)
+static void append_control(wm_builder *b, wm_opcode op, wm_reg first, wm_reg second,
+                           uint32_t detail)
 {
     wm_builder_append(b, (wm_instr){.op = (uint8_t)op,
                                     .pipe = WM_CLASS_CONTROL,
-                                    .cost = 1,
-                                    .in = {condition},
+                                    .cost = !b->for_free,
+                                    .in = {first, second},
                                     .detail = detail});
 }
 
 void wm_build_jump(wm_builder *b, wm_label label)
 {
-    append_control(b, WM_IR_JUMP, WM_REG_ZERO, label);
+    append_control(b, WM_IR_JUMP, WM_REG_ZERO, WM_REG_ZERO, label);
 }
 
 void wm_build_branch(wm_builder *b, wm_reg condition, bool when, wm_label label)
 {
     uint64_t known = 0;
     if (!wm_build_is_constant(b, condition, &known))
-        append_control(b, when ? WM_IR_JUMP_IF : WM_IR_JUMP_UNLESS, condition, label);
+        append_control(b, when ? WM_IR_JUMP_IF : WM_IR_JUMP_UNLESS, condition, WM_REG_ZERO, label);
     else if (((uint32_t)known != 0) == when)
         wm_build_jump(b, label);
 }
 
-void wm_build_barrier(wm_builder *b)
+void wm_build_loop_for(wm_builder *b, wm_reg served, wm_reg condition, wm_label label)
 {
-    const wm_site site = {.array = WM_NONE, .space = WM_SPACE_SHARED, .op = WM_OP_BARRIER};
-    append_control(b, WM_IR_BARRIER, WM_REG_ZERO, add_site(b, site));
+    append_control(b, WM_IR_JUMP_IF, condition, served, label);
+}
+
+void wm_build_barrier(wm_builder *b, wm_barrier barrier)
+{
+    const wm_site site = {.array = WM_NONE,
+                          .space = WM_SPACE_SHARED,
+                          .op = WM_OP_BARRIER,
+                          .flags = barrier.arrive_only ? WM_SITE_ARRIVE_ONLY : 0};
+    append_control(b, WM_IR_BARRIER, barrier.number, barrier.threads,
+                   barrier.is_silent ? WM_NONE : add_site(b, site));
 }
 
 void wm_build_exit(wm_builder *b)
 {
-    append_control(b, WM_IR_EXIT, WM_REG_ZERO, 0);
+    append_control(b, WM_IR_EXIT, WM_REG_ZERO, WM_REG_ZERO, 0);
 }

@@ -24,10 +24,16 @@ wm_launch *wm_builder_launch(wm_builder *b);
 uint32_t wm_build_location(wm_builder *b, wm_location location);
 /* Global arrays have device addresses; shared, local and constant ones, offsets in their space. */
 uint32_t wm_build_array(wm_builder *b, wm_array array, wm_contents contents);
+/* Takes an array's first contents away again; `missing` says why they are not known. */
+void wm_build_forget(wm_builder *b, uint32_t array, const char *missing);
 /* Sets the location, or WM_NONE, of the instructions and sites that follow. */
 void wm_build_at(wm_builder *b, uint32_t location);
-/* While set, value operations count as no instruction: the GPU's addressing does them for free. */
+/* While set, only requests count as instructions. */
 void wm_build_for_free(wm_builder *b, bool free_of_cost);
+/* For a front end that knows the GPU's instructions: what it has built for free since `position`
+ * stands for `cost` of them, even if it was all folded away. */
+uint32_t wm_build_position(const wm_builder *b);
+void wm_build_charge(wm_builder *b, uint32_t position, wm_class pipe, uint16_t cost);
 
 /* ---- Values. The registers that these return must never be assigned to. ---- */
 
@@ -46,6 +52,20 @@ wm_reg wm_build_select(wm_builder *b, wm_reg condition, wm_reg if_true, wm_reg i
  * address or a branch: `refusal` is the whole message for when it does. */
 wm_reg wm_build_opaque(wm_builder *b, wm_class pipe, uint16_t cost, const wm_reg in[3],
                        const char *refusal);
+
+/* Is only counted, and waits for `in`. So does whatever uses its result, which has no value. */
+wm_reg wm_build_idle(wm_builder *b, const wm_reg in[3]);
+
+/* ---- Across the active lanes of a warp ---- */
+
+/* The value in lane `lane` modulo 32, or the thread's own if that lane is not active. */
+wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane);
+/* The mask of the lanes where the condition holds. */
+wm_reg wm_build_ballot(wm_builder *b, wm_reg condition);
+/* The mask of the lanes that have the same value. */
+wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value);
+/* The values of the lanes that have the same 32-bit `team`, joined by a binary operation. */
+wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team);
 
 /* ---- Variables. They start as zero. ---- */
 
@@ -66,13 +86,20 @@ typedef struct {
 /* One request. The builder sets the site's location, and its id if that is NULL. `data` is what a
  * store or an atomic has to wait for, or WM_REG_ZERO. Returns a token for wm_build_read. */
 wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data);
+/* Each active thread's requests for `bytes` bytes in a row, a full warp's worth at a time. */
+void wm_build_bulk(wm_builder *b, wm_site site, wm_place place, wm_reg bytes);
 /* The value at a place, brought by the request `token`. This and wm_build_write make no request,
  * and are dropped unless the value can reach an address or a branch. */
 wm_reg wm_build_read(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg token);
 void wm_build_write(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg value);
 
-/* One atomic request and its effect, thread after thread. Returns the old value. `expected` is
- * for WM_ATOMIC_COMPARE_EXCHANGE alone. */
+/* An atomic's effect, thread after thread. Returns the old value. `expected` is for
+ * WM_ATOMIC_COMPARE_EXCHANGE alone. */
+wm_reg wm_build_update(wm_builder *b, uint32_t array, wm_atomic kind, wm_type type, wm_place place,
+                       wm_reg value, wm_reg expected);
+/* The same value, which is not there before the request `token` has been answered. */
+wm_reg wm_build_after(wm_builder *b, wm_reg value, wm_reg token);
+/* One atomic request and its effect. */
 wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type, wm_place place,
                        wm_reg value, wm_reg expected);
 
@@ -81,6 +108,9 @@ wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type
 void wm_build_check(wm_builder *b, wm_type type, wm_reg value, uint64_t limit, wm_reg guarded,
                     wm_check check);
 
+/* Likewise unless `width` bytes at the 64-bit `offset` lie within `bytes`, aligned. */
+void wm_build_bounds(wm_builder *b, wm_reg offset, uint32_t width, uint64_t bytes, wm_check check);
+
 /* ---- Control ---- */
 
 wm_label wm_build_label(wm_builder *b);
@@ -88,7 +118,18 @@ void wm_build_place_label(wm_builder *b, wm_label label);
 void wm_build_jump(wm_builder *b, wm_label label);
 /* Jumps in the lanes where the condition is `when`. */
 void wm_build_branch(wm_builder *b, wm_reg condition, bool when, wm_label label);
-void wm_build_barrier(wm_builder *b);
+/* Jumps back where the condition holds, but only if the value `served` has to be computed. */
+void wm_build_loop_for(wm_builder *b, wm_reg served, wm_reg condition, wm_label label);
+
+/* Zeroed, it is __syncthreads(). */
+typedef struct {
+    wm_reg number;    /* below WM_NAMED_BARRIERS, the same in a whole warp */
+    wm_reg threads;   /* how many have to arrive, or 0 for all that have not exited */
+    bool arrive_only; /* the threads go on without waiting */
+    bool is_silent;   /* it only orders the executor's threads, and makes no event */
+} wm_barrier;
+
+void wm_build_barrier(wm_builder *b, wm_barrier barrier);
 void wm_build_exit(wm_builder *b);
 
 #endif

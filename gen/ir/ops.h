@@ -4,19 +4,28 @@
 
 #include "gen/ir/values.h"
 
-/* Operations that do more than make a value; builder.h says what each does. An instruction may name
- * registers beyond its operands: it waits for those, but does not need their values. */
-#define WM_EFFECT_OPS(X) \
-    X(OPAQUE, 3)         \
-    X(ACCESS, 1)         \
-    X(READ, 1)           \
-    X(WRITE, 2)          \
-    X(UPDATE, 3)         \
-    X(CHECK, 1)          \
-    X(BARRIER, 0)        \
-    X(JUMP, 0)           \
-    X(JUMP_IF, 1)        \
-    X(JUMP_UNLESS, 1)    \
+/* Operations that do more than make a value from the thread's own; builder.h says what each does.
+ * An instruction may name registers beyond its operands: it waits for those, but does not need
+ * their values. */
+#define WM_EFFECT_OPS(X)                                                 \
+    X(OPAQUE, 0)                                                         \
+    X(IDLE, 0) /* is only counted */                                     \
+    X(SHUFFLE, 2)                                                        \
+    X(BALLOT, 1)                                                         \
+    X(MATCH, 1)                                                          \
+    X(REDUCE, 2)                                                         \
+    X(READ, 1)                                                           \
+    X(READ_DOUBT, 1) /* the greatest of the bytes, in all eight bytes */ \
+    X(WRITE, 2)                                                          \
+    X(UPDATE, 3)                                                         \
+    X(CHECK, 1)                                                          \
+    X(KNOWN, 1) /* fails on a doubt; see unknowns.h */                   \
+    X(ACCESS, 1)                                                         \
+    X(BULK, 2)                                                           \
+    X(BARRIER, 2)                                                        \
+    X(JUMP, 0)                                                           \
+    X(JUMP_IF, 1)                                                        \
+    X(JUMP_UNLESS, 1)                                                    \
     X(EXIT, 0)
 
 #define WM_AS_OPCODE(name, operands) WM_IR_##name,
@@ -30,6 +39,37 @@ static inline bool wm_opcode_makes_value(wm_opcode op)
 static inline bool wm_opcode_compares(wm_opcode op)
 {
     return op >= WM_IR_EQ && op <= WM_IR_LE;
+}
+
+static inline bool wm_opcode_crosses_lanes(wm_opcode op)
+{
+    return op >= WM_IR_SHUFFLE && op <= WM_IR_REDUCE;
+}
+
+static inline bool wm_opcode_touches_memory(wm_opcode op)
+{
+    return op >= WM_IR_READ && op <= WM_IR_UPDATE;
+}
+
+static inline bool wm_opcode_writes_memory(wm_opcode op)
+{
+    return op == WM_IR_WRITE || op == WM_IR_UPDATE;
+}
+
+static inline bool wm_opcode_reads_memory(wm_opcode op)
+{
+    return wm_opcode_touches_memory(op) && op != WM_IR_WRITE;
+}
+
+static inline bool wm_opcode_requests(wm_opcode op)
+{
+    return op == WM_IR_ACCESS || op == WM_IR_BULK;
+}
+
+/* Whether it can make an event. */
+static inline bool wm_opcode_ends_run(wm_opcode op)
+{
+    return op >= WM_IR_ACCESS;
 }
 
 static inline bool wm_opcode_jumps(wm_opcode op)
@@ -52,7 +92,10 @@ typedef enum {
     WM_ATOMIC_OR,
     WM_ATOMIC_XOR,
     WM_ATOMIC_EXCHANGE,
-    WM_ATOMIC_COMPARE_EXCHANGE
+    WM_ATOMIC_COMPARE_EXCHANGE,
+    WM_ATOMIC_INCREMENT, /* up to the value, and then to zero */
+    WM_ATOMIC_DECREMENT, /* down to zero, and then to the value */
+    WM_ATOMIC_ARRIVE     /* see mbarrier.h */
 } wm_atomic;
 
 uint32_t wm_opcode_operands(wm_opcode op);

@@ -2,13 +2,20 @@
 
 #include <stdlib.h>
 
+uint64_t wm_read_zeros(const void *context, uint64_t offset, uint32_t bytes)
+{
+    (void)context, (void)offset, (void)bytes;
+    return 0;
+}
+
 void wm_program_free(wm_program *program)
 {
     wm_launch_free(&program->launch);
     free(program->instrs.items);
     free(program->registers.items);
-    free(program->contents.items);
+    free(program->memories.items);
     free(program->checks.items);
     free(program->refusals.items);
+    free(program->causes.items);
     *program = (wm_program){0};
 }

@@ -20,17 +20,18 @@ enum {
     WM_REG_FIRST_FREE
 };
 
-enum { WM_PROGRAM_LIMIT = 1 << 18 }; /* instructions */
+enum { WM_NAMED_BARRIERS = 16 };
+enum { WM_PROGRAM_LIMIT = 1 << 21 }; /* instructions */
 
 typedef struct {
-    uint8_t op;      /* wm_opcode */
-    uint8_t type;    /* wm_type */
-    uint8_t from;    /* wm_type of CONVERT's operand, or UPDATE's wm_atomic */
-    uint8_t pipe;    /* wm_class */
+    uint8_t op;   /* wm_opcode */
+    uint8_t type; /* wm_type */
+    uint8_t from; /* CONVERT's wm_type, UPDATE's wm_atomic, REDUCE's wm_opcode, CHECK's alignment */
+    uint8_t pipe; /* wm_class */
     uint16_t cost;   /* how many of the GPU's instructions it stands for */
     wm_reg to;       /* WM_REG_ZERO when it has no result */
     wm_reg in[3];    /* WM_REG_ZERO where unused */
-    uint32_t detail; /* the number of its site, array, check, refusal or target */
+    uint32_t detail; /* the number of its site, memory, check, refusal or target */
     uint32_t location;
     uint64_t offset; /* bytes added to an address, or CHECK's limit */
 } wm_instr;
@@ -51,12 +52,24 @@ typedef struct {
     bool is_assumed; /* zeros that stand in for real data: the sites that they steer say so */
 } wm_contents;
 
+uint64_t wm_read_zeros(const void *context, uint64_t offset, uint32_t bytes);
+
+/* What READ and WRITE work on. The first ones are the launch's arrays. */
+typedef struct {
+    const char *name;
+    uint8_t
+        space; /* wm_space: each block has its own shared memories, each thread its local ones */
+    uint64_t bytes;
+    wm_contents contents;
+} wm_memory;
+
 /* The message of a failed check is "WHERE: BEFORE<value>AFTER, in thread ... of block ...", then
  * DETAIL on lines of its own. */
 typedef struct {
     const char *where, *before;
-    const char *after;  /* NULL leaves the value out too */
-    const char *detail; /* the source line, a caret and what to do */
+    const char *after;      /* NULL leaves the value out too */
+    const char *detail;     /* the source line, a caret and what to do */
+    const char *misaligned; /* stands for AFTER if only the alignment is wrong */
 } wm_check;
 
 /* Whatever it points to lives in launch.arena, or as long as the kernel made from it. */
@@ -64,9 +77,10 @@ typedef struct {
     wm_launch launch;
     WM_VECTOR(wm_instr) instrs;
     WM_VECTOR(wm_register) registers;
-    WM_VECTOR(wm_contents) contents; /* one for each of launch.arrays */
+    WM_VECTOR(wm_memory) memories;
     WM_VECTOR(wm_check) checks;
     WM_VECTOR(const char *) refusals; /* of OPAQUE instructions */
+    WM_VECTOR(const char *) causes;   /* of doubts, from number 1 on */
 } wm_program;
 
 void wm_program_free(wm_program *program);

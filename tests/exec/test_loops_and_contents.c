@@ -10,7 +10,7 @@ static void test_endless_loops_meet_the_budget(void)
         "int i = 0;\nwhile (1) i++;",
         "global float a[1];\nfor (;;) { load a[0]; __syncthreads(); }",
         "global float a[1];\nif (blockIdx.x == 7 && threadIdx.x == 40) for (;;) load a[0];",
-        "global int flag[1] = 0;\nwhile (flag[0] == 0) flag[0] = 0;",
+        "global int flag[1] = 0;\nwhile (flag[0] < 2) flag[0] ^= 1;",
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(patterns); i++) {
         const wm_error err =

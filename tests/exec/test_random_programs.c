@@ -150,7 +150,7 @@ static void statements(author *a, uint32_t depth)
         else if (kind == 6)
             loop(a, depth);
         else if (depth == 0)
-            wm_build_barrier(a->b);
+            wm_build_barrier(a->b, (wm_barrier){0});
     }
 }
 

@@ -176,7 +176,7 @@ const wm_reg *wm_lower_value(wm_lowering *l, const wm_node *node)
         return wm_lower_atomic(l, node, true);
     case WM_NODE_BARRIER:
         wm_emit_at(l, node->position);
-        wm_build_barrier(l->b);
+        wm_build_barrier(l->b, (wm_barrier){0});
         return single(l, WM_REG_ZERO);
     default:
         l->uses_grid |= node->kind == WM_NODE_GRID_DIM;
