@@ -31,6 +31,11 @@ wm_span wm_span_trim(wm_span span)
     return span;
 }
 
+bool wm_span_equal(wm_span a, wm_span b)
+{
+    return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
+}
+
 bool wm_span_is(wm_span span, const char *word)
 {
     for (size_t i = 0; i < span.length; i++)

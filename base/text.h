@@ -15,6 +15,7 @@ typedef struct {
 
 wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
+bool wm_span_equal(wm_span a, wm_span b);
 /* Compares in any letter case. */
 bool wm_span_is(wm_span span, const char *word);
 /* If *span starts with `prefix`, in any letter case, drops that from it and returns true. */

@@ -23,3 +23,11 @@ warpmem_require(warpmem_dependencies liblzma-dev lzma.h lzma)
 warpmem_require(warpmem_dependencies libjansson-dev jansson.h jansson)
 warpmem_require(warpmem_dependencies libinih-dev ini.h inih)
 warpmem_require(warpmem_dependencies uthash-dev uthash.h)
+
+# Only for __cxa_demangle. Its runtime package is enough, so no C++ compiler is needed.
+find_library(libstdcxx_library NAMES stdc++ libstdc++.so.6)
+if(NOT libstdcxx_library)
+  message(FATAL_ERROR "libstdc++ is missing. On Debian and Ubuntu, install libstdc++6, or run "
+                      "scripts/install-packages.")
+endif()
+target_link_libraries(warpmem_dependencies INTERFACE ${libstdcxx_library})

@@ -1,0 +1,15 @@
+/* What a kernel's name and its source tell about its parameters. Each of these fills in the names,
+ * types and fields that it knows, and returns false only without memory. */
+#ifndef WM_GEN_PTX_SIGNATURE_DECLARED_H
+#define WM_GEN_PTX_SIGNATURE_DECLARED_H
+
+#include "gen/ptx/signature.h"
+
+/* cuda.c */
+bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters,
+                             wm_arena *arena);
+/* triton.c, once it is known which parameters are used */
+bool wm_ptx_declared_in_triton(const wm_ptx_body *body, wm_ptx_parameter *parameters,
+                               wm_arena *arena);
+
+#endif
