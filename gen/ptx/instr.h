@@ -101,7 +101,10 @@ enum {
     WM_PTX_FREE = 1,         /* it leaves no instruction behind, and so makes no request */
     WM_PTX_MERGES_LANES = 2, /* an atomic that serves lanes on one word together */
     WM_PTX_ONE_LANE = 4,     /* an atomic that one lane makes for its whole warp */
-    WM_PTX_NO_RESULT = 8     /* an atomic whose old value is not fetched */
+    WM_PTX_NO_RESULT = 8,    /* an atomic whose old value is not fetched */
+    /* An atomic that becomes a load and compare-and-swaps until every lane has had its turn: in
+     * any space if it has 16 bits, and else only in shared memory. See docs/assembler.md. */
+    WM_PTX_SWAP_LOOP = 16
 };
 
 typedef struct {

@@ -1,9 +1,69 @@
+#include <stdlib.h>
+
 #include "gen/ptx/assembler.h"
 #include "gen/ptx/assembler/passes.h"
 
+typedef void needs_pass(wm_ptx_editor *editor, const bool *needed);
+
+/* Triton guards every access, even with a predicate that is always true. */
+static void drop_true_guards(wm_ptx_editor *editor)
+{
+    WM_PTX_FOR_EACH_INSTR (instr, editor->body) {
+        uint64_t value = 0;
+        if (wm_ptx_is_literal(editor->body, &instr->guard, &value) &&
+            (value & 1) != instr->guard.negated) {
+            wm_ptx_instr unguarded = *instr;
+            unguarded.guard = (wm_ptx_operand){0};
+            wm_ptx_edit_put(editor, instr, unguarded);
+        }
+    }
+}
+
+static void remove_unused(wm_ptx_editor *editor, const bool *needed)
+{
+    wm_ptx_mark_dead(editor, needed);
+    wm_ptx_narrow_loads(editor, needed);
+}
+
+static void finish_off(wm_ptx_editor *editor, const bool *needed)
+{
+    wm_ptx_mark_dead(editor, needed);
+    wm_ptx_rewrite_atomics(editor, needed);
+}
+
+static wm_status run_with_needs(wm_ptx_editor *editor, needs_pass *pass, wm_error *err)
+{
+    bool *needed = wm_ptx_find_needed(editor->body);
+    if (!needed)
+        return wm_fail_memory(err);
+    pass(editor, needed);
+    free(needed);
+    return wm_ptx_edit_finish(editor, err);
+}
+
+static wm_status combine_accesses(wm_ptx_editor *editor, wm_error *err)
+{
+    wm_ptx_accesses accesses;
+    if (wm_ptx_find_accesses(editor->body, &accesses)) {
+        wm_ptx_promote_locals(editor, &accesses);
+        wm_ptx_reuse_values(editor, &accesses);
+        wm_ptx_merge_accesses(editor, &accesses);
+    } else {
+        editor->failed = true;
+    }
+    wm_ptx_accesses_free(&accesses);
+    return wm_ptx_edit_finish(editor, err);
+}
+
 wm_status wm_ptx_assemble(wm_ptx_body *body, wm_error *err)
 {
-    (void)err;
+    wm_ptx_editor editor = {.body = body};
     wm_ptx_place_variables(body);
-    return WM_OK;
+    drop_true_guards(&editor);
+    WM_TRY(wm_ptx_edit_finish(&editor, err));
+    wm_ptx_expand_fragments(&editor);
+    WM_TRY(wm_ptx_edit_finish(&editor, err));
+    WM_TRY(run_with_needs(&editor, remove_unused, err));
+    WM_TRY(combine_accesses(&editor, err));
+    return run_with_needs(&editor, finish_off, err);
 }

@@ -2,8 +2,28 @@
 #ifndef WM_GEN_PTX_ASSEMBLER_PASSES_H
 #define WM_GEN_PTX_ASSEMBLER_PASSES_H
 
-#include "gen/ptx/body.h"
+#include "gen/ptx/assembler/accesses.h"
+#include "gen/ptx/assembler/editor.h"
 
 void wm_ptx_place_variables(wm_ptx_body *body);
+
+void wm_ptx_expand_fragments(wm_ptx_editor *editor);
+
+/* For each register, whether its value can have any effect. NULL, or to be freed. */
+bool *wm_ptx_find_needed(const wm_ptx_body *body);
+bool wm_ptx_has_needed_result(const wm_ptx_instr *instr, const bool *needed);
+bool wm_ptx_is_dead(const wm_ptx_instr *instr, const bool *needed);
+void wm_ptx_mark_dead(wm_ptx_editor *editor, const bool *needed);
+void wm_ptx_narrow_loads(wm_ptx_editor *editor, const bool *needed);
+
+/* These two mark the accesses that they replace as `gone`. */
+void wm_ptx_promote_locals(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
+void wm_ptx_reuse_values(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
+void wm_ptx_merge_accesses(wm_ptx_editor *editor, const wm_ptx_accesses *accesses);
+
+/* For each register, whether ptxas takes it to differ between lanes. NULL, or to be freed. */
+bool *wm_ptx_find_varying(const wm_ptx_body *body);
+bool wm_ptx_is_varying(const wm_ptx_operand *operand, const bool *varying);
+void wm_ptx_rewrite_atomics(wm_ptx_editor *editor, const bool *needed);
 
 #endif

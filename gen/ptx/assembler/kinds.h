@@ -1,0 +1,75 @@
+/* What the assembler's passes ask about any instruction. */
+#ifndef WM_GEN_PTX_ASSEMBLER_KINDS_H
+#define WM_GEN_PTX_ASSEMBLER_KINDS_H
+
+#include "gen/ptx/body.h"
+
+/* An analysis that has not settled after this many sweeps over the body assumes the worst. */
+enum { WM_PTX_MOST_SWEEPS = 32 };
+
+/* Runs the next statement with `instr` at each instruction in turn. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `instr` is a name that is being declared */
+#define WM_PTX_FOR_EACH_INSTR(instr, body)                                                         \
+    for (uint32_t instr##_block = 0; instr##_block < (body)->blocks.count; instr##_block++)        \
+        for (uint32_t instr##_index = 0;                                                           \
+             instr##_index < (body)->blocks.items[instr##_block].count; instr##_index++)           \
+            for (wm_ptx_instr *instr = &(body)->blocks.items[instr##_block].instrs[instr##_index]; \
+                 instr; instr = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* Whether `word` is one of the space-separated `words`. */
+bool wm_ptx_among(const char *word, const char *words);
+
+/* It makes values from its operands' values, and does nothing else. */
+bool wm_ptx_only_computes(const wm_ptx_instr *instr);
+/* It can go if nothing needs its results. */
+bool wm_ptx_is_removable(const wm_ptx_instr *instr);
+bool wm_ptx_is_atomic(const wm_ptx_instr *instr);
+/* A well-formed ld or st that is not volatile or ordered, and that makes a request. */
+bool wm_ptx_is_plain_access(const wm_ptx_instr *instr);
+
+/* Sets of spaces, with a bit for each. A generic access may be in any, and so meets all others. */
+uint32_t wm_ptx_spaces_read(const wm_ptx_instr *instr);
+/* With all of them for a barrier, a fence, a call and anything unknown. */
+uint32_t wm_ptx_spaces_written(const wm_ptx_instr *instr);
+
+/* Of an ld or an st. */
+static inline const wm_ptx_operand *wm_ptx_access_address(const wm_ptx_instr *instr)
+{
+    return &instr->operands[instr->has_result ? 1 : 0];
+}
+
+static inline const wm_ptx_operand *wm_ptx_access_data(const wm_ptx_instr *instr)
+{
+    return &instr->operands[instr->has_result ? 0 : 1];
+}
+
+static inline uint32_t wm_ptx_element_bytes(const wm_ptx_instr *instr)
+{
+    return wm_ptx_type_bits(instr->types[0]) / 8;
+}
+
+static inline bool wm_ptx_is_guarded(const wm_ptx_instr *instr)
+{
+    return instr->guard.kind != WM_PTX_NOTHING;
+}
+
+static inline uint32_t wm_ptx_register_bits(const wm_ptx_body *body, const wm_ptx_operand *reg)
+{
+    return wm_ptx_type_bits(body->registers.items[reg->index].type);
+}
+
+/* A register that has one value wherever it is used. */
+static inline bool wm_ptx_is_settled(const wm_ptx_body *body, const wm_ptx_operand *operand)
+{
+    return operand->kind == WM_PTX_REGISTER && body->registers.items[operand->index].definition;
+}
+
+/* An integer literal, or a register that is only ever set to one. */
+bool wm_ptx_is_literal(const wm_ptx_body *body, const wm_ptx_operand *operand, uint64_t *value);
+
+const char *wm_ptx_type_word(wm_ptx_type type);
+/* Whether a modifier of an ld or an st is its type or its vector length. */
+bool wm_ptx_tells_size(const wm_ptx_instr *instr, const char *modifier);
+
+#endif
