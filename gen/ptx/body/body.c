@@ -6,12 +6,13 @@ static void list_variables(wm_ptx_draft *draft)
 {
     const wm_ptx_module *module = draft->body->module;
     const wm_ptx_function *entry = draft->body->entry;
-    for (uint32_t i = 0; i < module->variables.count; i++) {
-        const wm_ptx_draft_variable variable = {i,
-                                                module->variables.items[i].space == WM_PTX_PARAM};
-        if (!wm_ptx_draft_check(draft, WM_PUSH(draft->variables, variable)))
-            return;
-    }
+    draft->variables.items = calloc(module->variables.count + 1, sizeof *draft->variables.items);
+    if (!wm_ptx_draft_check(draft, draft->variables.items))
+        return;
+    draft->variables.count = draft->variables.capacity = module->variables.count;
+    for (uint32_t i = 0; i < module->variables.count; i++)
+        draft->variables.items[i] =
+            (wm_ptx_draft_variable){i, module->variables.items[i].space == WM_PTX_PARAM};
     for (uint32_t i = 0; i < entry->param_count; i++) {
         if (entry->params[i].kind == WM_PTX_VARIABLE)
             draft->variables.items[entry->params[i].index].is_passed = false;

@@ -71,16 +71,13 @@ static size_t cells_up_to(const wm_ptx_cells *cells, uint32_t variable, uint64_t
 
 /* Those that a piece overlaps. The first may be another variable's last, which is never covered. */
 typedef struct {
-    wm_ptx_cell *first;
-    size_t count;
+    size_t first, end;
 } cell_range;
 
 static cell_range cells_under(const wm_ptx_cells *cells, const piece *part)
 {
     const size_t before = cells_up_to(cells, part->variable, part->start);
-    const size_t first = before - (before > 0),
-                 end = cells_up_to(cells, part->variable, part->end - 1);
-    return (cell_range){end > first ? &cells->list.items[first] : NULL, end - first};
+    return (cell_range){before - (before > 0), cells_up_to(cells, part->variable, part->end - 1)};
 }
 
 void wm_ptx_cells_cover(wm_ptx_cells *cells, const wm_ptx_instr *store)
@@ -88,8 +85,8 @@ void wm_ptx_cells_cover(wm_ptx_cells *cells, const wm_ptx_instr *store)
     for (uint32_t i = 0; i < store->vector; i++) {
         const piece stored = piece_of(store, i);
         const cell_range range = cells_under(cells, &stored);
-        for (size_t j = 0; j < range.count; j++) {
-            wm_ptx_cell *cell = &range.first[j];
+        for (size_t j = range.first; j < range.end; j++) {
+            wm_ptx_cell *cell = &cells->list.items[j];
             if (cell->reg.kind == WM_PTX_NOTHING)
                 cell->reg = wm_ptx_draft_register(
                     cells->draft, wm_ptx_draft_type_for(cell[1].start - cell->start));
@@ -135,18 +132,21 @@ static wm_ptx_operand shift(wm_ptx_draft *draft, const char *mnemonic, wm_ptx_op
     return bytes ? compute(draft, mnemonic, value, wm_ptx_draft_integer(8 * bytes)) : value;
 }
 
-static void store_piece(wm_ptx_draft *draft, const piece *stored, cell_range range)
+static void store_piece(const wm_ptx_cells *cells, const piece *stored)
 {
-    if (range.count == 1) {
-        convert(draft, range.first->reg, stored->value, stored->type, stored->guard);
+    wm_ptx_draft *draft = cells->draft;
+    const cell_range range = cells_under(cells, stored);
+    if (range.end == range.first + 1) {
+        convert(draft, cells->list.items[range.first].reg, stored->value, stored->type,
+                stored->guard);
         return;
     }
     /* A float literal has to become bits before it can be widened. */
     wm_ptx_operand whole = converted(draft, wm_ptx_draft_type_for(stored->end - stored->start),
                                      stored->value, stored->type);
     whole = converted(draft, WM_PTX_B64, whole, stored->type);
-    for (size_t i = 0; i < range.count; i++) {
-        const wm_ptx_cell *cell = &range.first[i];
+    for (size_t i = range.first; i < range.end; i++) {
+        const wm_ptx_cell *cell = &cells->list.items[i];
         convert(draft, cell->reg, shift(draft, "shr.u64", whole, cell->start - stored->start),
                 WM_PTX_B64, stored->guard);
     }
@@ -166,19 +166,18 @@ static wm_ptx_operand bytes_from(wm_ptx_draft *draft, const wm_ptx_cell *cell, c
 }
 
 /* Bytes that were never stored, such as a struct's padding, are zeros. */
-static void load_piece(wm_ptx_draft *draft, const piece *loaded, cell_range range)
+static void load_piece(const wm_ptx_cells *cells, const piece *loaded)
 {
-    const wm_ptx_cell *first = range.first;
+    wm_ptx_draft *draft = cells->draft;
+    const cell_range range = cells_under(cells, loaded);
     wm_ptx_operand value = wm_ptx_draft_integer(0);
-    if (range.count == 1 && first->reg.kind == WM_PTX_REGISTER && first->start == loaded->start) {
-        value = first->reg;
-    } else {
-        for (size_t i = 0; i < range.count; i++) {
-            if (first[i].reg.kind != WM_PTX_REGISTER)
-                continue;
-            const wm_ptx_operand bytes = bytes_from(draft, &first[i], loaded);
-            value = value.kind == WM_PTX_INTEGER ? bytes : compute(draft, "or.b64", value, bytes);
-        }
+    for (size_t i = range.first; i < range.end; i++) {
+        const wm_ptx_cell *cell = &cells->list.items[i];
+        if (cell->reg.kind != WM_PTX_REGISTER)
+            continue;
+        const bool has_all = cell->start == loaded->start && cell[1].start >= loaded->end;
+        const wm_ptx_operand bytes = has_all ? cell->reg : bytes_from(draft, cell, loaded);
+        value = value.kind == WM_PTX_INTEGER ? bytes : compute(draft, "or.b64", value, bytes);
     }
     convert(draft, loaded->value, value, loaded->type, loaded->guard);
 }
@@ -190,9 +189,9 @@ void wm_ptx_cells_replace(wm_ptx_cells *cells, const wm_ptx_instr *access)
         if (part.value.kind == WM_PTX_NOTHING)
             continue;
         if (!wm_ptx_is(access, "ld"))
-            store_piece(cells->draft, &part, cells_under(cells, &part));
+            store_piece(cells, &part);
         else if (wm_ptx_draft_bits(cells->draft, &part.value) >= wm_ptx_type_bits(part.type))
-            load_piece(cells->draft, &part, cells_under(cells, &part));
+            load_piece(cells, &part);
         else
             wm_ptx_draft_fail(cells->draft, WM_ERR_INPUT,
                               "%.60s has to load into registers that are wide enough",

@@ -23,17 +23,10 @@ void wm_ptx_draft_fail(wm_ptx_draft *draft, wm_status status, const char *format
         wm_fail(draft->err, status, "%s:%u: %s", draft->body->module->file, draft->line, problem);
 }
 
-bool wm_ptx_draft_check(wm_ptx_draft *draft, bool allocated)
-{
-    if (!allocated && draft->status == WM_OK)
-        draft->status = wm_fail_memory(draft->err);
-    return draft->status == WM_OK;
-}
-
 uint32_t *wm_ptx_draft_table(wm_ptx_draft *draft, size_t count)
 {
     uint32_t *table = wm_arena_alloc(&draft->scratch, count, sizeof *table);
-    if (!wm_ptx_draft_check(draft, table) || !table)
+    if (!wm_ptx_draft_check(draft, table))
         return NULL;
     return memset(table, 0xff, count * sizeof *table);
 }

@@ -32,8 +32,15 @@ void wm_ptx_collect_variables(wm_ptx_draft *draft);
 
 void wm_ptx_draft_fail(wm_ptx_draft *draft, wm_status status, const char *format, ...)
     WM_PRINTF(3, 4);
+
 /* Notes whether memory was found. Returns whether all is still well. */
-bool wm_ptx_draft_check(wm_ptx_draft *draft, bool allocated);
+static inline bool wm_ptx_draft_check(wm_ptx_draft *draft, bool allocated)
+{
+    if (!allocated && draft->status == WM_OK)
+        draft->status = wm_fail_memory(draft->err);
+    return allocated && draft->status == WM_OK;
+}
+
 /* Scratch numbers that all start as WM_NONE; NULL after a failure. */
 uint32_t *wm_ptx_draft_table(wm_ptx_draft *draft, size_t count);
 /* Counts against the body's limit. Returns whether all is still well. */

@@ -147,8 +147,11 @@ void wm_ptx_split_registers(wm_ptx_draft *draft)
             s.states[i].reg = WM_NONE;
         for (uint32_t at = (uint32_t)s.mentions.count; at-- > 0;)
             wm_ptx_lists_add(&s.by_register, s.mentions.items[at].operand->index, at);
-        for (uint32_t reg = 0; reg < registers; reg++)
-            find_webs(&s, reg);
+        for (uint32_t at = 0; at < s.mentions.count; at++) {
+            const uint32_t reg = s.mentions.items[at].operand->index;
+            if (s.by_register.first[reg] == at)
+                find_webs(&s, reg);
+        }
         renumber(&s);
     }
     free(s.mentions.items);
