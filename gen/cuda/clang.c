@@ -1,5 +1,7 @@
 /* Compiling with clang and our prelude, which stands in for the toolkit's headers. The source goes
  * to LLVM IR, its copies of structs are widened, and the IR is then optimised into PTX. */
+#include <string.h>
+
 #include "base/embedded.h"
 #include "gen/cuda/copies.h"
 #include "gen/cuda/unit.h"
@@ -21,6 +23,9 @@ static const struct {
 } aliases[] = {
     {"builtin_types.h", "cuda_runtime.h"},
     {"cooperative_groups/scan.h", "cooperative_groups/reduce.h"},
+    {"cuda/barrier", "warpmem/synchronization.h"},
+    {"cuda/pipeline", "warpmem/synchronization.h"},
+    {"cuda/std/type_traits", "warpmem/synchronization.h"},
     {"cublas.h", "cublas_v2.h"},
     {"cuda_device_runtime_api.h", "cuda_runtime.h"},
     {"cuda_pipeline_primitives.h", "cuda_pipeline.h"},
@@ -78,14 +83,24 @@ void wm_clang_options(wm_unit *unit, wm_process *process)
         WM_PROCESS_ADD(process, "-iquote", unit->links.items[0].name);
 }
 
+static wm_status run_front_end(wm_unit *unit, const char *option, wm_process *process,
+                               wm_error *err)
+{
+    wm_unit_command(unit, process);
+    WM_PROCESS_ADD(process, option, "-gline-tables-only", "-S", "-emit-llvm", "-Xclang",
+                   "-disable-llvm-passes", "-o", "-");
+    return wm_unit_run(unit, process, err);
+}
+
 static wm_status make_ir(wm_unit *unit, wm_error *err)
 {
     wm_process process = {0};
     wm_buffer widened = {0};
-    wm_unit_command(unit, &process);
-    WM_PROCESS_ADD(&process, "-gline-tables-only", "-S", "-emit-llvm", "-Xclang",
-                   "-disable-llvm-passes", "-o", "-");
-    wm_status status = wm_unit_run(unit, &process, err);
+    wm_status status = run_front_end(unit, "-U__WM_ALIGNAS_ANYWHERE", &process, err);
+    if (status == WM_ERR_INPUT && strstr(wm_buffer_view(&process.messages), "alignas")) {
+        wm_process_free(&process);
+        status = run_front_end(unit, "-D__WM_ALIGNAS_ANYWHERE", &process, err);
+    }
     if (status == WM_OK) {
         wm_clang_widen_copies(wm_cuda_span(&process.output), &widened);
         status = widened.failed ? wm_fail_memory(err)

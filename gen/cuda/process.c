@@ -151,4 +151,5 @@ void wm_process_free(wm_process *process)
     free(process->words.items);
     wm_buffer_free(&process->output);
     wm_buffer_free(&process->messages);
+    *process = (wm_process){0};
 }

@@ -1,8 +1,8 @@
 /* Groups of threads: the grid, the block, and parts of a warp. */
 #pragma once
 
-/* It has no body, so a kernel that waits for the whole grid is refused under this name. */
-extern "C" __device__ void cooperative_groups_grid_sync();
+__WM_REFUSED(grid_sync_needs_nvcc)
+__WM_REFUSED(tile_of_several_warps_needs_nvcc)
 
 namespace cooperative_groups
 {
@@ -107,7 +107,7 @@ struct grid_group {
     }
     static __WM_DEVICE void sync()
     {
-        cooperative_groups_grid_sync();
+        grid_sync_needs_nvcc();
     }
 };
 
@@ -119,7 +119,7 @@ static __WM_DEVICE unsigned __wm_lane()
 /* The aligned run of `size` lanes that this one is in. */
 static __WM_DEVICE unsigned __wm_tile_mask(unsigned size)
 {
-    return ~0u >> (32 - size) << (__wm_lane() & -size);
+    return ~0u >> (32 - min(size, 32u)) << (__wm_lane() & -size);
 }
 
 struct __wm_lanes : thread_group {
@@ -154,11 +154,12 @@ struct __wm_lanes : thread_group {
 template <unsigned _Size, class _Parent = void> struct thread_block_tile;
 
 template <unsigned _Size> struct thread_block_tile<_Size, void> : __wm_lanes {
-    static_assert(_Size <= 32, "a tile of more than one warp needs nvcc");
     __WM_DEVICE thread_block_tile(unsigned rank, unsigned of)
         : __wm_lanes(__wm_tile_mask(_Size), rank % _Size, _Size, rank / _Size,
                      (of + _Size - 1) / _Size)
     {
+        if (_Size > 32)
+            tile_of_several_warps_needs_nvcc();
     }
     static __WM_DEVICE constexpr unsigned size()
     {
@@ -222,6 +223,13 @@ struct coalesced_group : __wm_lanes {
 };
 
 static __WM_DEVICE thread_block this_thread_block()
+{
+    return {};
+}
+template <unsigned _Size = 1024> struct block_tile_memory {
+};
+template <unsigned _Size>
+static __WM_DEVICE thread_block this_thread_block(block_tile_memory<_Size> &)
 {
     return {};
 }

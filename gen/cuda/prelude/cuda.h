@@ -1,8 +1,6 @@
 /* The driver API. Most programs include it and use only the runtime's. */
 #pragma once
 
-#include <stdint.h>
-
 #define CUDA_VERSION CUDART_VERSION
 
 enum CUresult { CUDA_SUCCESS, CUDA_ERROR_INVALID_VALUE, CUDA_ERROR_OUT_OF_MEMORY };

@@ -44,3 +44,26 @@ template <int _Most = 8> static __WM_DEVICE void __pipeline_wait_prior(size_t pe
     else if constexpr (_Most > 0)
         __pipeline_wait_prior<_Most - 1>(pending);
 }
+
+/* One thread's part of a copy, in pieces as wide as the lowest bit of `alignment` allows. */
+static __WM_DEVICE void __wm_share_out_copy(size_t rank, size_t threads, void *to, const void *from,
+                                            size_t bytes, size_t alignment)
+{
+    const size_t piece = (alignment | 16) & -(alignment | 16);
+    const bool is_async = piece >= 4 && __isShared(to) && __isGlobal(from);
+    const size_t step = piece >= 4 ? piece : 1;
+    for (size_t at = rank * step; at < bytes; at += threads * step) {
+        char *target = (char *)to + at;
+        const char *source = (const char *)from + at;
+        if (is_async)
+            __pipeline_memcpy_async(target, source, step);
+        else if (step == 16)
+            *(uint4 *)target = *(const uint4 *)source;
+        else if (step == 8)
+            *(uint2 *)target = *(const uint2 *)source;
+        else if (step == 4)
+            *(unsigned *)target = *(const unsigned *)source;
+        else
+            *target = *source;
+    }
+}

@@ -52,16 +52,20 @@ template <class _Layout> struct __wm_is_by_column : std::is_same<_Layout, col_ma
     static __WM_DEVICE void load_matrix_sync(fragment<accumulator, m, n, k, type> &part,         \
                                              const type *from, unsigned stride, layout_t layout) \
     {                                                                                            \
-        layout == mem_row_major ? load((word *)part.x, (const word *)from, stride, 0)            \
-                                : load((word *)part.x, (const word *)from, stride, 1);           \
+        if (layout == mem_row_major)                                                             \
+            load((word *)part.x, (const word *)from, stride, 0);                                 \
+        else                                                                                     \
+            load((word *)part.x, (const word *)from, stride, 1);                                 \
     }                                                                                            \
     template <class = void>                                                                      \
     static __WM_DEVICE void store_matrix_sync(type *to,                                          \
                                               const fragment<accumulator, m, n, k, type> &part,  \
                                               unsigned stride, layout_t layout)                  \
     {                                                                                            \
-        layout == mem_row_major ? store((word *)to, (word *)part.x, stride, 0)                   \
-                                : store((word *)to, (word *)part.x, stride, 1);                  \
+        if (layout == mem_row_major)                                                             \
+            store((word *)to, (word *)part.x, stride, 0);                                        \
+        else                                                                                     \
+            store((word *)to, (word *)part.x, stride, 1);                                        \
     }
 
 #define __WM_PRODUCT(m, n, k, factor, factor_word, sum, sum_word, multiply)                      \

@@ -19,11 +19,30 @@
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __builtin_align__(bytes) __align__(bytes)
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+/* A keyword from clang 15 on. The C++ library has it inside __attribute__, where it may be empty.
+ */
+#if __clang_major__ < 15
+#define __noinline__
+#endif
 #define __grid_constant__
 #define __maxnreg__(registers)
 #define __inline_hint__
 #define CUDARTAPI
 #define CUDART_CB
+
+/* nvcc takes alignas after __shared__, where clang takes only an attribute of its own. The macro
+ * trips over a '>' in its argument, so it is defined only for a file that has failed without it. */
+#ifdef __WM_ALIGNAS_ANYWHERE
+template <class _T> constexpr size_t __wm_alignment()
+{
+    return alignof(_T);
+}
+template <size_t _Bytes> constexpr size_t __wm_alignment()
+{
+    return _Bytes;
+}
+#define alignas(...) __align__((__wm_alignment<__VA_ARGS__>()))
+#endif
 
 /* With `nodebug`, an instruction of the prelude belongs to the user's line that called it. */
 #define __WM_INLINE __inline__ __attribute__((always_inline, nodebug))
@@ -59,4 +78,12 @@ template <class _T> struct __wm_if<true, _T> {
 template <class _T> using __wm_same = typename __wm_if<true, _T>::type;
 
 /* A function of the host that takes anything, since no call of it is ever compiled. */
-#define __WM_HOST_CALL(result, name) template <class... _A> result name(const _A &...);
+#define __WM_HOST_CALL(result, name)                  \
+    template <class... _A> result name(const _A &...) \
+    {                                                 \
+        return {};                                    \
+    }
+
+/* A function with no body: the file compiles, and a kernel that calls it is refused by this name.
+ */
+#define __WM_REFUSED(name) extern "C" __device__ void name();

@@ -48,6 +48,7 @@ static __WM_DEVICE void __nanosleep(unsigned nanoseconds)
 
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>

@@ -85,6 +85,11 @@ __WM_RUNTIME(cudaEventElapsedTime)
 __WM_RUNTIME(cudaEventQuery)
 __WM_RUNTIME(cudaEventRecord)
 __WM_RUNTIME(cudaEventSynchronize)
+__WM_RUNTIME(cudaGraphAddKernelNode)
+__WM_RUNTIME(cudaGraphAddMemcpyNode)
+__WM_RUNTIME(cudaGraphAddMemsetNode)
+__WM_RUNTIME(cudaGraphExecKernelNodeSetParams)
+__WM_RUNTIME(cudaGraphExecUpdate)
 __WM_RUNTIME(cudaGraphCreate)
 __WM_RUNTIME(cudaGraphDestroy)
 __WM_RUNTIME(cudaGraphExecDestroy)
@@ -107,6 +112,7 @@ __WM_RUNTIME(cudaFuncSetAttribute)
 __WM_RUNTIME(cudaFuncSetCacheConfig)
 __WM_RUNTIME(cudaFuncSetSharedMemConfig)
 __WM_RUNTIME(cudaLaunchHostFunc)
+__WM_RUNTIME(cudaLaunchKernelEx)
 __WM_RUNTIME(cudaOccupancyMaxActiveBlocksPerMultiprocessor)
 __WM_RUNTIME(cudaOccupancyMaxPotentialBlockSize)
 
@@ -117,3 +123,11 @@ cudaError_t cudaLaunchKernel(_T *kernel, dim3 grid, dim3 block, void **arguments
 template <class _T>
 cudaError_t cudaLaunchCooperativeKernel(_T *kernel, dim3 grid, dim3 block, void **arguments,
                                         size_t shared = 0, cudaStream_t stream = 0);
+
+/* These order one launch against another, and we replay one at a time. */
+static __WM_DEVICE void cudaGridDependencySynchronize()
+{
+}
+static __WM_DEVICE void cudaTriggerProgrammaticLaunchCompletion()
+{
+}

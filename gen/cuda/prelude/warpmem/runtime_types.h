@@ -73,6 +73,7 @@ enum cudaMemoryAdvise {
     cudaMemAdviseSetPreferredLocation,
     cudaMemAdviseSetAccessedBy
 };
+enum cudaGraphExecUpdateResult { cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError };
 enum cudaStreamCaptureMode {
     cudaStreamCaptureModeGlobal,
     cudaStreamCaptureModeThreadLocal,
@@ -150,6 +151,7 @@ typedef struct cudaGraphExec_st *cudaGraphExec_t;
 typedef struct cudaGraphNode_st *cudaGraphNode_t;
 typedef struct cudaMemPool_st *cudaMemPool_t;
 typedef struct cudaArray *cudaArray_t;
+typedef struct cudaGraphicsResource *cudaGraphicsResource_t;
 
 struct cudaDeviceProp {
     char name[256];
@@ -170,6 +172,28 @@ struct cudaFuncAttributes {
     int maxThreadsPerBlock, maxDynamicSharedSizeBytes, numRegs, ptxVersion, binaryVersion;
 };
 
+enum cudaLaunchAttributeID {
+    cudaLaunchAttributeClusterDimension,
+    cudaLaunchAttributeCooperative,
+    cudaLaunchAttributeProgrammaticStreamSerialization
+};
+
+struct cudaLaunchAttribute {
+    cudaLaunchAttributeID id;
+    union {
+        uint3 clusterDim;
+        int cooperative, programmaticStreamSerializationAllowed;
+    } val;
+};
+
+struct cudaLaunchConfig_t {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    cudaLaunchAttribute *attrs;
+    unsigned numAttrs;
+};
+
 struct cudaExtent {
     size_t width, height, depth;
 };
@@ -179,6 +203,18 @@ struct cudaPos {
 struct cudaPitchedPtr {
     void *ptr;
     size_t pitch, xsize, ysize;
+};
+
+struct cudaMemsetParams {
+    void *dst;
+    size_t pitch, width, height;
+    unsigned value, elementSize;
+};
+
+struct cudaKernelNodeParams {
+    void *func, **kernelParams, **extra;
+    dim3 gridDim, blockDim;
+    unsigned sharedMemBytes;
 };
 
 struct cudaMemcpy3DParms {
