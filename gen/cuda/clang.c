@@ -89,6 +89,8 @@ static wm_status run_front_end(wm_unit *unit, const char *option, wm_process *pr
     wm_unit_command(unit, process);
     WM_PROCESS_ADD(process, option, "-gline-tables-only", "-S", "-emit-llvm", "-Xclang",
                    "-disable-llvm-passes", "-o", "-");
+    /* For ir_facts.c: values by number, and each copy tagged with its type. */
+    WM_PROCESS_ADD(process, "-fdiscard-value-names", "-Xclang", "-new-struct-path-tbaa");
     return wm_unit_run(unit, process, err);
 }
 
@@ -120,6 +122,10 @@ wm_status wm_clang_compile(wm_unit *unit, wm_buffer *ptx, wm_error *err)
                    "-target-cpu", unit->target, "-target-feature", unit->ptx_feature, "-O3", "-w",
                    "-ffp-contract=fast", "-fno-verbose-asm", "-S", "-o", "-", "-x", "ir",
                    "warpmem-main.ll");
+    /* Like nvcc, inline and unroll until small arrays live in registers, never take a vector's
+     * load apart, and assume nothing from the types of pointers. */
+    WM_PROCESS_ADD(&process, "-mllvm", "-inline-threshold=5000", "-mllvm", "-unroll-threshold=2000",
+                   "-mllvm", "-disable-vector-combine", "-mllvm", "-enable-tbaa=false");
     const wm_status status = wm_unit_run(unit, &process, err);
     *ptx = process.output;
     process.output = (wm_buffer){0};

@@ -1,100 +1,114 @@
-/* clang copies a struct with llvm.memcpy, which its PTX back end cuts into pieces of at most 8
- * bytes, or from 128 bytes on turns into a loop over single bytes. So a float4 would cost two
- * requests where nvcc makes one. We send such calls to functions that load and store whole pieces.
- */
+/* clang copies a struct with llvm.memcpy and zeroes an array with llvm.memset. Its PTX back end
+ * cuts these into pieces of at most 8 bytes, and from 128 bytes on loops over single bytes, so a
+ * float4 would cost two requests where nvcc makes one. We send such calls to functions of plain
+ * loads and stores, which the optimiser then treats like the user's own. */
 #include "gen/cuda/copies.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_PIECE = 16, LOOPS_FROM = 128, MOST_PIECES = 256 };
+#include "gen/cuda/ir_facts.h"
+#include "gen/cuda/transfers.h"
 
-typedef struct {
-    uint32_t width, pieces;
-} copy;
+enum { WORD = 4, LOOPS_FROM = 128 };
 
-/* Finds where the call's four arguments start. A constant's own commas are inside brackets. */
-static bool split_arguments(wm_span call, const char *arguments[4])
+/* Finds the call's first three arguments. A constant's own commas are inside brackets. */
+static bool split_arguments(wm_span call, wm_span arguments[3])
 {
     uint32_t depth = 0, count = 0;
-    for (size_t i = 0; i < call.length && count < 4; i++) {
-        const char c = call.start[i];
-        depth += (uint32_t)(strchr("([{<", c) != NULL) - (uint32_t)(strchr(")]}>", c) != NULL);
-        if (depth == 1 && (c == ',' || (c == '(' && count == 0)))
-            arguments[count++] = call.start + i + 1;
+    const char *start = call.start;
+    for (const char *at = start; at < call.start + call.length && count < 3; at++) {
+        depth += (uint32_t)(strchr("([{<", *at) != NULL) - (uint32_t)(strchr(")]}>", *at) != NULL);
+        if (depth == 1 && *at == ',') {
+            arguments[count++] = (wm_span){start, (size_t)(at - start)};
+            start = at + 1;
+        }
     }
-    return count == 4;
+    return count == 3 && strncmp(start, " i1 false", 9) == 0;
 }
 
-/* The number after `word` in the argument that ends at `end`, or 0. */
-static uint64_t number_after(const char *argument, const char *end, const char *word)
+/* Moves *call on to its arguments:
+ *   call void @llvm.memcpy.p0.p0.i64(ptr align 16 %5, ptr align 16 %6, i64 32, i1 false)
+ *   call void @llvm.memset.p0.i64(ptr align 4 %5, i8 0, i64 64, i1 false) */
+static bool read_callee(wm_span *call, wm_transfer *found)
 {
-    const char *found = memmem(argument, (size_t)(end - argument), word, strlen(word));
-    return found ? strtoull(found + strlen(word), NULL, 10) : 0;
-}
-
-/* call void @llvm.memcpy.p0.p0.i64(ptr align 16 %to, ptr align 16 %from, i64 32, i1 false) */
-static bool read_copy(wm_span call, copy *found)
-{
-    const char *arguments[4];
-    if (!split_arguments(call, arguments) || strncmp(arguments[3], " i1 false", 9) != 0)
+    if (!wm_span_skip(call, "  call void @llvm.mem"))
         return false;
-    const uint64_t to = number_after(arguments[0], arguments[1], " align ");
-    const uint64_t from = number_after(arguments[1], arguments[2], " align ");
-    const uint64_t bytes = number_after(arguments[2], arguments[3], " i64 ");
-    if (!to || !from || !bytes)
+    if (wm_span_skip(call, "set.p0"))
+        found->kind = WM_TRANSFER_FILL;
+    else if (wm_span_skip(call, "cpy.p0.p0") || wm_span_skip(call, "cpy.p0i8.p0"))
+        found->kind = WM_TRANSFER_COPY;
+    else
         return false;
-    const uint32_t width = 1U << wm_lowest_bit(to | from | bytes | WIDEST_PIECE);
-    *found = (copy){width, (uint32_t)(bytes / width)};
-    return bytes / width <= MOST_PIECES && (width == WIDEST_PIECE || bytes >= LOOPS_FROM);
+    found->has_typed_pointers = wm_span_skip(call, "i8");
+    return wm_span_skip(call, ".i64");
 }
 
-/* Before clang 15 a pointer has the type of what it points to. */
-static void define_copy(copy shape, bool has_typed_pointers, wm_buffer *ir)
+/* False if the call is best left as it is. */
+static bool choose_transfer(const wm_clang_facts *facts, wm_span call, wm_transfer *found)
 {
-    static const char *const types[] = {"i8", "i16", "i32", "<2 x i32>", "<4 x i32>"};
-    const char *type = types[wm_lowest_bit(shape.width)];
-    const char *bytes = has_typed_pointers ? "i8*" : "ptr";
-    const char *pointee = has_typed_pointers ? type : "ptr", *star = has_typed_pointers ? "*" : "";
-    wm_buffer_printf(ir,
-                     "define internal void @warpmem.copy.%u.%u(%s %%to, %s %%from, i64 %%bytes, "
-                     "i1 %%volatile) alwaysinline nounwind {\n"
-                     "  %%t = bitcast %s %%to to %s%s\n  %%f = bitcast %s %%from to %s%s\n",
-                     shape.width, shape.pieces, bytes, bytes, bytes, pointee, star, bytes, pointee,
-                     star);
-    for (uint32_t i = 0; i < shape.pieces; i++)
-        wm_buffer_printf(ir,
-                         "  %%f%u = getelementptr inbounds %s, %s%s %%f, i64 %u\n"
-                         "  %%v%u = load %s, %s%s %%f%u, align %u\n",
-                         i, type, pointee, star, i, i, type, pointee, star, i, shape.width);
-    for (uint32_t i = 0; i < shape.pieces; i++)
-        wm_buffer_printf(ir,
-                         "  %%t%u = getelementptr inbounds %s, %s%s %%t, i64 %u\n"
-                         "  store %s %%v%u, %s%s %%t%u, align %u\n",
-                         i, type, pointee, star, i, type, i, pointee, star, i, shape.width);
-    wm_buffer_text(ir, "  ret void\n}\n");
+    /* Filling by words lets an array of accumulators fall apart into registers. Where it stays in
+     * memory, the back end joins the stores. */
+    const bool is_fill = found->kind == WM_TRANSFER_FILL;
+    uint64_t to, from = WORD, bytes;
+    wm_span arguments[3];
+    if (!split_arguments(call, arguments) || !wm_clang_number_after(arguments[0], " align ", &to) ||
+        (!is_fill && !wm_clang_number_after(arguments[1], " align ", &from)) ||
+        !wm_clang_number_after(arguments[2], " i64 ", &bytes) || !bytes)
+        return false;
+    /* In *(float4 *)&tile[i], nvcc trusts the cast, and clang only the array's element. */
+    const bool is_vector = !is_fill && wm_clang_copies_vector(facts, call);
+    const bool reads_private = !is_fill && wm_clang_is_private(facts, arguments[1]);
+    found->width = 1U << wm_lowest_bit((is_vector ? 0 : to | from) | bytes | WM_TRANSFER_WIDEST);
+    found->pieces = (uint32_t)(bytes / found->width);
+    if (reads_private && found->width == WM_TRANSFER_WIDEST)
+        found->kind = WM_TRANSFER_GATHER;
+    if (bytes / found->width > WM_TRANSFER_MOST_PIECES)
+        return false;
+    if (is_fill || bytes >= LOOPS_FROM)
+        return true;
+    return (is_vector || found->width == WM_TRANSFER_WIDEST) &&
+           !(reads_private && wm_clang_is_private(facts, arguments[0]));
+}
+
+/* nvcc aligns a thread's own arrays for the widest access:  %5 = alloca [16 x i32], align 4 */
+static bool align_array(wm_span line, wm_buffer *ir)
+{
+    static const char array[] = " = alloca [", align[] = "], align ";
+    const char *found = memmem(line.start, line.length, align, strlen(align));
+    if (!found || !memmem(line.start, line.length, array, strlen(array)))
+        return false;
+    char *end;
+    const unsigned long long bytes = strtoull(found + strlen(align), &end, 10);
+    wm_buffer_printf(ir, "%.*s%s%llu%.*s", (int)(found - line.start), line.start, align,
+                     WM_MAX(bytes, WM_TRANSFER_WIDEST), (int)(line.start + line.length - end), end);
+    return true;
 }
 
 void wm_clang_widen_copies(wm_span ir, wm_buffer *widened)
 {
-    bool is_defined[WIDEST_PIECE + 1][MOST_PIECES + 1] = {{false}};
+    bool is_defined[WM_TRANSFER_KINDS][WM_TRANSFER_WIDEST + 1][WM_TRANSFER_MOST_PIECES + 1] = {0};
     wm_buffer functions = {0};
-    for (wm_span line; wm_span_split(&ir, "\n", &line);) {
+    wm_clang_facts facts = {0};
+    wm_clang_read_types(&facts, ir);
+    for (wm_span line; wm_span_split(&ir, "\n", &line); wm_buffer_text(widened, "\n")) {
+        wm_clang_read_line(&facts, line);
         wm_span call = line;
-        const bool is_typed = wm_span_skip(&call, "  call void @llvm.memcpy.p0i8.p0i8.i64");
-        copy shape;
-        if ((is_typed || wm_span_skip(&call, "  call void @llvm.memcpy.p0.p0.i64")) &&
-            read_copy(call, &shape)) {
-            if (!is_defined[shape.width][shape.pieces])
-                define_copy(shape, is_typed, &functions);
-            is_defined[shape.width][shape.pieces] = true;
-            wm_buffer_printf(widened, "  call void @warpmem.copy.%u.%u", shape.width, shape.pieces);
-            line = call;
+        wm_transfer shape;
+        if (read_callee(&call, &shape) && choose_transfer(&facts, call, &shape)) {
+            bool *defined = &is_defined[shape.kind][shape.width][shape.pieces];
+            if (!*defined)
+                wm_transfer_define(shape, &functions);
+            *defined = true;
+            wm_buffer_text(widened, "  call ");
+            wm_transfer_name(shape, widened);
+            wm_buffer_add(widened, call.start, call.length);
+        } else if (!align_array(line, widened)) {
+            wm_buffer_add(widened, line.start, line.length);
         }
-        wm_buffer_add(widened, line.start, line.length);
-        wm_buffer_text(widened, "\n");
     }
     wm_buffer_text(widened, wm_buffer_view(&functions));
-    widened->failed |= functions.failed;
+    widened->failed |= functions.failed || facts.failed;
     wm_buffer_free(&functions);
+    wm_clang_facts_free(&facts);
 }

@@ -18,20 +18,21 @@
 #define __WM_COMPARE_AND_SWAP(name, type)                                          \
     static __WM_DEVICE type name(type *at, type expected, type value)              \
     {                                                                              \
-        __atomic_compare_exchange_n(at, &expected, value, false, __ATOMIC_RELAXED, \
-                                    __ATOMIC_RELAXED);                             \
+        __atomic_compare_exchange_n(at, &expected, value, false, __ATOMIC_SEQ_CST, \
+                                    __ATOMIC_SEQ_CST);                             \
         return expected;                                                           \
     }
 
+/* The order costs no instruction. A weaker one would let clang turn some into loads or stores. */
 #define __WM_INTEGER_ATOMICS(type)                                                  \
-    __WM_ATOMIC(atomicAdd, type, __atomic_fetch_add(at, value, __ATOMIC_RELAXED))   \
-    __WM_ATOMIC(atomicSub, type, __atomic_fetch_add(at, -value, __ATOMIC_RELAXED))  \
-    __WM_ATOMIC(atomicMin, type, __atomic_fetch_min(at, value, __ATOMIC_RELAXED))   \
-    __WM_ATOMIC(atomicMax, type, __atomic_fetch_max(at, value, __ATOMIC_RELAXED))   \
-    __WM_ATOMIC(atomicAnd, type, __atomic_fetch_and(at, value, __ATOMIC_RELAXED))   \
-    __WM_ATOMIC(atomicOr, type, __atomic_fetch_or(at, value, __ATOMIC_RELAXED))     \
-    __WM_ATOMIC(atomicXor, type, __atomic_fetch_xor(at, value, __ATOMIC_RELAXED))   \
-    __WM_ATOMIC(atomicExch, type, __atomic_exchange_n(at, value, __ATOMIC_RELAXED)) \
+    __WM_ATOMIC(atomicAdd, type, __atomic_fetch_add(at, value, __ATOMIC_SEQ_CST))   \
+    __WM_ATOMIC(atomicSub, type, __atomic_fetch_add(at, -value, __ATOMIC_SEQ_CST))  \
+    __WM_ATOMIC(atomicMin, type, __atomic_fetch_min(at, value, __ATOMIC_SEQ_CST))   \
+    __WM_ATOMIC(atomicMax, type, __atomic_fetch_max(at, value, __ATOMIC_SEQ_CST))   \
+    __WM_ATOMIC(atomicAnd, type, __atomic_fetch_and(at, value, __ATOMIC_SEQ_CST))   \
+    __WM_ATOMIC(atomicOr, type, __atomic_fetch_or(at, value, __ATOMIC_SEQ_CST))     \
+    __WM_ATOMIC(atomicXor, type, __atomic_fetch_xor(at, value, __ATOMIC_SEQ_CST))   \
+    __WM_ATOMIC(atomicExch, type, __atomic_exchange_n(at, value, __ATOMIC_SEQ_CST)) \
     __WM_COMPARE_AND_SWAP(atomicCAS, type)                                          \
     __WM_COMPARE_AND_SWAP(atomicCAS_block, type)                                    \
     __WM_COMPARE_AND_SWAP(atomicCAS_system, type)
