@@ -16,6 +16,7 @@ enum {
 
 /* X(key, least, most) */
 #define WM_GPU_NUMBERS(X)              \
+    X(architecture, 0, 9999)           \
     X(sms, 1, 1024)                    \
     X(clock_mhz, 1, 100000)            \
     X(max_warps, 1, WM_SM_WARPS)       \

@@ -19,21 +19,25 @@ typedef struct {
     wm_error failure, skip;
 } sweep;
 
-static wm_status list_as_skipped(const wm_sweep_plan *plan, const wm_config *config,
-                                 wm_result *part, const char *message, wm_error *err)
+static wm_status list_as_skipped(const wm_sweep_entry *entry, wm_result *part, const char *message,
+                                 wm_error *err)
 {
+    const wm_config *config = &entry->config;
     wm_skipped_result skipped = {.reason =
                                      wm_arena_text(&part->arena, message, strcspn(message, "\n"))};
     const bool kept = skipped.reason &&
-                      wm_config_result_copy(&part->arena, plan->kernel_name, config->block,
+                      wm_config_result_copy(&part->arena, entry->kernel_name, config->block,
                                             config->params, config->param_count, &skipped.config) &&
                       WM_PUSH(part->skipped, skipped);
     return kept ? WM_ERR_LAUNCH : wm_fail_memory(err);
 }
 
-static wm_status name_config(const wm_config *config, wm_error *err)
+static wm_status name_entry(const wm_sweep_entry *entry, wm_error *err)
 {
+    const wm_config *config = &entry->config;
     wm_buffer name = {0};
+    if (*entry->workload)
+        wm_buffer_printf(&name, " %s", entry->workload);
     if (wm_dim3_given(config->block))
         wm_buffer_printf(&name, " --block %s", wm_dim3_format(config->block).text);
     for (size_t i = 0; i < config->param_count; i++)
@@ -45,23 +49,33 @@ static wm_status name_config(const wm_config *config, wm_error *err)
     return err->status;
 }
 
-static wm_status run_config(sweep *s, size_t index, wm_error *err)
+static bool name_workload(wm_result *part, const char *workload)
 {
-    const wm_sweep_plan *plan = s->plan;
+    const char *name = wm_arena_string(&part->arena, workload);
+    for (size_t i = 0; name && i < part->kernels.count; i++)
+        part->kernels.items[i].config.workload = name;
+    for (size_t i = 0; name && i < part->skipped.count; i++)
+        part->skipped.items[i].config.workload = name;
+    return name != NULL;
+}
+
+static wm_status run_entry(sweep *s, size_t index, wm_error *err)
+{
+    const wm_sweep_entry *entry = &s->plan->entries[index];
     wm_result *part = s->parts[index] = wm_result_new(err);
     if (!part)
         return err->status;
     wm_source *source = NULL;
-    wm_status status = plan->open(plan->workload, &plan->configs[index], &source, err);
+    wm_status status = entry->open(entry->subject, &entry->config, &source, err);
     if (status == WM_OK) {
-        status = wm_analyze_source(source, plan->gpu, s->jobs_each, part, err);
+        status = wm_analyze_source(source, s->plan->gpu, s->jobs_each, part, err);
         source->close(source);
     }
     if (status == WM_ERR_LIMIT)
-        return name_config(&plan->configs[index], err);
-    return status == WM_ERR_LAUNCH
-               ? list_as_skipped(plan, &plan->configs[index], part, err->message, err)
-               : status;
+        return name_entry(entry, err);
+    if (status == WM_ERR_LAUNCH)
+        status = list_as_skipped(entry, part, err->message, err);
+    return name_workload(part, entry->workload) ? status : wm_fail_memory(err);
 }
 
 static void keep_first(size_t *first, wm_error *kept, size_t index, const wm_error *err)
@@ -75,7 +89,7 @@ static void keep_first(size_t *first, wm_error *kept, size_t index, const wm_err
 static wm_status report_progress(const sweep *s, wm_error *err)
 {
     const wm_sweep_plan *plan = s->plan;
-    if (plan->progress && !plan->progress(plan->progress_context, s->done, plan->config_count))
+    if (plan->progress && !plan->progress(plan->progress_context, s->done, plan->entry_count))
         return wm_fail(err, WM_ERR_CANCELLED, "the sweep was cancelled");
     return WM_OK;
 }
@@ -85,11 +99,11 @@ static void work(void *context, uint32_t member)
     (void)member;
     sweep *s = context;
     pthread_mutex_lock(&s->lock);
-    while (s->started < s->plan->config_count && s->failed_at == SIZE_MAX) {
+    while (s->started < s->plan->entry_count && s->failed_at == SIZE_MAX) {
         const size_t index = s->started++;
         pthread_mutex_unlock(&s->lock);
         wm_error err;
-        const wm_status status = run_config(s, index, &err);
+        const wm_status status = run_entry(s, index, &err);
         pthread_mutex_lock(&s->lock);
         s->done++;
         if (status == WM_ERR_LAUNCH)
@@ -107,7 +121,7 @@ static wm_status gather(sweep *s, wm_result *result, wm_error *err)
         *err = s->failure;
         return err->status;
     }
-    for (size_t i = 0; i < s->plan->config_count; i++) {
+    for (size_t i = 0; i < s->plan->entry_count; i++) {
         wm_result *part = s->parts[i];
         s->parts[i] = NULL;
         WM_TRY(wm_result_absorb(result, part, err));
@@ -115,18 +129,18 @@ static wm_status gather(sweep *s, wm_result *result, wm_error *err)
     if (result->kernels.count || s->skipped_at == SIZE_MAX)
         return wm_result_rank(result, err);
     *err = s->skip;
-    if (s->plan->config_count == 1)
+    if (s->plan->entry_count == 1)
         return err->status;
     return wm_error_prefix(err, "none of the %zu configurations can launch. The first:\n",
-                           s->plan->config_count);
+                           s->plan->entry_count);
 }
 
 wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *err)
 {
-    const uint32_t threads = (uint32_t)WM_MAX(WM_MIN(plan->jobs, plan->config_count), 1);
+    const uint32_t threads = (uint32_t)WM_MAX(WM_MIN(plan->jobs, plan->entry_count), 1);
     sweep s = {.plan = plan,
                .jobs_each = plan->jobs / threads,
-               .parts = calloc(plan->config_count + 1, sizeof(wm_result *)),
+               .parts = calloc(plan->entry_count + 1, sizeof(wm_result *)),
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .failed_at = SIZE_MAX,
                .skipped_at = SIZE_MAX};
@@ -137,7 +151,7 @@ wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *e
         status = gather(&s, result, err);
     }
     wm_team_free(team);
-    for (size_t i = 0; s.parts && i < plan->config_count; i++)
+    for (size_t i = 0; s.parts && i < plan->entry_count; i++)
         wm_result_free(s.parts[i]);
     free(s.parts);
     pthread_mutex_destroy(&s.lock);

@@ -1,19 +1,24 @@
-/* Replays one workload in many configurations, on all cores. */
+/* Replays many configurations, on all cores. */
 #ifndef WM_ANALYZER_SWEEP_H
 #define WM_ANALYZER_SWEEP_H
 
 #include "analyzer/analyze.h"
 
 /* Called from several threads at once. */
-typedef wm_status wm_source_factory(const void *workload, const wm_config *config,
+typedef wm_status wm_source_factory(const void *subject, const wm_config *config,
                                     wm_source **source, wm_error *err);
 
 typedef struct {
     wm_source_factory *open;
-    const void *workload;
+    const void *subject;
     const char *kernel_name;
-    const wm_config *configs;
-    size_t config_count;
+    const char *workload; /* "" unless the sweep has several */
+    wm_config config;
+} wm_sweep_entry;
+
+typedef struct {
+    const wm_sweep_entry *entries;
+    size_t entry_count;
     const wm_gpu *gpu;
     uint32_t jobs;
     wm_progress_fn *progress; /* may be NULL */

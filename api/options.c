@@ -7,9 +7,7 @@
 #include "analyzer/occupancy.h"
 #include "base/team.h"
 
-enum { MOST_JOBS = 1024, MOST_PARAMS = 256 };
-
-typedef WM_VECTOR(int64_t) value_list;
+enum { MOST_JOBS = 1024, MOST_ARGUMENTS = 4096, MOST_KERNELS = 1024 };
 
 wm_options *wm_options_new(wm_error *err)
 {
@@ -26,7 +24,11 @@ void wm_options_free(wm_options *options)
     free(options->set.items);
     free(options->varied.items);
     free(options->blocks.items);
+    free(options->kernels.items);
+    free(options->arguments.items);
+    free(options->includes.items);
     free(options->words.items);
+    wm_formulas_free(&options->formulas);
     wm_arena_free(&options->arena);
     free(options);
 }
@@ -54,13 +56,15 @@ uint32_t wm_options_jobs(const wm_options *options)
     return options->jobs ? options->jobs : wm_core_count();
 }
 
-static wm_status parse_size(wm_span text, wm_dim3 *size, wm_error *err)
+const char *wm_options_for_compiler(const wm_options *options)
 {
-    if (!wm_dim3_parse(text, size))
-        return wm_fail(err, WM_ERR_USAGE,
-                       "'%.*s' is not one to three positive numbers, as in 256, 32x8 or 8x8x4",
-                       WM_SPAN_ARGS(text));
-    return WM_OK;
+    const wm_formulas *formulas = &options->formulas;
+    for (size_t i = 0; i < formulas->macros.count; i++)
+        if (!wm_expression_store_mentions(&formulas->store, formulas->macros.items[i].name))
+            return "-D";
+    if (options->includes.count)
+        return "-I";
+    return options->standard ? "--std" : options->compiler ? "--compiler" : NULL;
 }
 
 static wm_status parse_count(const char *text, uint64_t least, uint64_t most, uint64_t *count,
@@ -83,134 +87,13 @@ static wm_status parse_small_count(const char *text, uint32_t least, uint32_t mo
     return WM_OK;
 }
 
-static wm_status parse_value(wm_span text, int64_t *value, wm_error *err)
-{
-    text = wm_span_trim(text);
-    if (!wm_parse_signed(text, value))
-        return wm_fail(err, WM_ERR_USAGE, "'%.*s' is not a whole number of up to 64 bits",
-                       WM_SPAN_ARGS(text));
-    return WM_OK;
-}
-
-/* Takes "NAME=" off the front of *text. */
-static wm_status parse_name(wm_options *options, wm_span *text, const char *example,
-                            const char **name, wm_error *err)
-{
-    const wm_span whole = *text;
-    wm_span word;
-    wm_span_split(text, "=", &word);
-    word = wm_span_trim(word);
-    if (!text->start || word.length == 0)
-        return wm_fail(err, WM_ERR_USAGE, "'%.*s' is not a name and a value, as in %s",
-                       WM_SPAN_ARGS(whole), example);
-    if (options->set.count + options->varied.count >= MOST_PARAMS)
-        return wm_fail(err, WM_ERR_USAGE, "there are more than %d parameters", MOST_PARAMS);
-    *name = wm_arena_text(&options->arena, word.start, word.length);
-    if (!*name)
-        return wm_fail_memory(err);
-    for (size_t i = 0; i < options->varied.count; i++)
-        if (strcmp(options->varied.items[i].name, *name) == 0)
-            return wm_fail(err, WM_ERR_USAGE,
-                           "%.*s is already varied; give all of its values in one --vary",
-                           WM_SPAN_ARGS(word));
-    return WM_OK;
-}
-
-static size_t find_set(const wm_options *options, const char *name)
-{
-    size_t at = 0;
-    while (at < options->set.count && strcmp(options->set.items[at].name, name) != 0)
-        at++;
-    return at;
-}
-
-static wm_status set_params(wm_options *options, const char *text, wm_error *err)
-{
-    wm_span rest = wm_span_of(text);
-    for (wm_span piece; wm_span_split(&rest, ",;", &piece);) {
-        wm_param param;
-        int64_t number = 0;
-        if (piece.start != text && wm_parse_signed(wm_span_trim(piece), &number))
-            return wm_fail(err, WM_ERR_USAGE,
-                           "'%.60s' has several values; a sweep takes them with --vary", text);
-        WM_TRY(parse_name(options, &piece, "n=1024", &param.name, err));
-        WM_TRY(parse_value(piece, &param.value, err));
-        const size_t at = find_set(options, param.name);
-        if (at < options->set.count)
-            options->set.items[at] = param;
-        else if (!WM_PUSH(options->set, param))
-            return wm_fail_memory(err);
-        options->config.params = options->set.items;
-        options->config.param_count = options->set.count;
-    }
-    return WM_OK;
-}
-
-/* One number, or FIRST..LAST. */
-static wm_status add_values(value_list *values, wm_span text, wm_error *err)
-{
-    const char *dots = memmem(text.start, text.length, "..", 2);
-    const size_t length = dots ? (size_t)(dots - text.start) : text.length;
-    int64_t first = 0;
-    WM_TRY(parse_value((wm_span){text.start, length}, &first, err));
-    int64_t last = first;
-    if (dots)
-        WM_TRY(parse_value((wm_span){dots + 2, text.length - length - 2}, &last, err));
-    if (last < first)
-        return wm_fail(err, WM_ERR_USAGE, "'%.*s' runs downwards; put the lower number first",
-                       WM_SPAN_ARGS(text));
-    for (int64_t value = first;; value++) {
-        if (values->count == WM_SWEEP_LIMIT)
-            return wm_fail(err, WM_ERR_USAGE, "there are more than %d values", WM_SWEEP_LIMIT);
-        if (!WM_PUSH(*values, value))
-            return wm_fail_memory(err);
-        if (value == last)
-            return WM_OK;
-    }
-}
-
-static int by_value(const void *a, const void *b)
-{
-    return WM_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
-}
-
-static wm_status keep_distinct(wm_options *options, const char *name, value_list *values,
-                               wm_error *err)
-{
-    size_t count = 0;
-    if (values->count)
-        qsort(values->items, values->count, sizeof *values->items, by_value);
-    for (size_t i = 0; i < values->count; i++)
-        if (i == 0 || values->items[i] != values->items[count - 1])
-            values->items[count++] = values->items[i];
-    const wm_varied_param param = {
-        name, wm_arena_copy(&options->arena, values->items, count, sizeof(int64_t)), count};
-    return param.values && WM_PUSH(options->varied, param) ? WM_OK : wm_fail_memory(err);
-}
-
-static wm_status vary_param(wm_options *options, const char *text, wm_error *err)
-{
-    wm_span rest = wm_span_of(text);
-    const char *name = NULL;
-    WM_TRY(parse_name(options, &rest, "pad=0,1,2", &name, err));
-    if (find_set(options, name) < options->set.count)
-        return wm_fail(err, WM_ERR_USAGE, "%.60s is already set; either set it or vary it", name);
-    value_list values = {0};
-    wm_status status = WM_OK;
-    for (wm_span piece; status == WM_OK && wm_span_split(&rest, ",;", &piece);)
-        status = add_values(&values, piece, err);
-    if (status == WM_OK)
-        status = keep_distinct(options, name, &values, err);
-    free(values.items);
-    return status;
-}
-
 static wm_status add_blocks(wm_options *options, const char *text, wm_error *err)
 {
     wm_span rest = wm_span_of(text);
+    WM_TRY(wm_check_digit_groups(rest, err));
     for (wm_span piece; wm_span_split(&rest, ",;", &piece);) {
         wm_dim3 block;
-        WM_TRY(parse_size(piece, &block, err));
+        WM_TRY(wm_shape_parse_plain(piece, &block, err));
         if (!WM_PUSH(options->blocks, block))
             return wm_fail_memory(err);
     }
@@ -226,30 +109,94 @@ static wm_status set_gpu(wm_options *options, const char *text, wm_error *err)
     return WM_OK;
 }
 
+static wm_status set_extent(wm_formulas *formulas, wm_extent which, const char *text, wm_error *err)
+{
+    return wm_shape_parse(wm_span_of(text), &formulas->store, &formulas->extents[which], err);
+}
+
 static wm_status set_block(wm_options *options, const char *text, wm_error *err)
 {
-    return parse_size(wm_span_of(text), &options->config.block, err);
+    return set_extent(&options->formulas, WM_EXTENT_BLOCK, text, err);
 }
 
 static wm_status set_grid(wm_options *options, const char *text, wm_error *err)
 {
-    return parse_size(wm_span_of(text), &options->config.grid, err);
+    return set_extent(&options->formulas, WM_EXTENT_GRID, text, err);
 }
 
 static wm_status set_domain(wm_options *options, const char *text, wm_error *err)
 {
-    return parse_size(wm_span_of(text), &options->config.domain, err);
+    return set_extent(&options->formulas, WM_EXTENT_DOMAIN, text, err);
 }
 
-static wm_status set_kernel(wm_options *options, const char *text, wm_error *err)
+static wm_status keep_text(wm_options *options, wm_span text, const char **kept, wm_error *err)
 {
-    options->kernel = wm_arena_string(&options->arena, text);
-    return options->kernel ? WM_OK : wm_fail_memory(err);
+    *kept = wm_arena_text(&options->arena, text.start, text.length);
+    return *kept ? WM_OK : wm_fail_memory(err);
 }
 
+/* Up to the first comma that is not between a template's or a parameter list's brackets. */
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    for (int64_t depth = 0; text[length] && (depth > 0 || text[length] != ','); length++)
+        depth += (strchr("<(", text[length]) != NULL) - (strchr(">)", text[length]) != NULL);
+    return length;
+}
+
+static wm_status add_kernels(wm_options *options, const char *text, wm_error *err)
+{
+    WM_TRY(keep_text(options, wm_span_of(text), &options->kernel, err));
+    do {
+        const wm_span piece = {text, name_length(text)};
+        const char *name = NULL;
+        if (options->kernels.count == MOST_KERNELS)
+            return wm_fail(err, WM_ERR_USAGE, "there are more than %d kernels", MOST_KERNELS);
+        WM_TRY(keep_text(options, wm_span_trim(piece), &name, err));
+        if (!WM_PUSH(options->kernels, name))
+            return wm_fail_memory(err);
+        text += piece.length;
+    } while (*text++);
+    return WM_OK;
+}
+
+static wm_status add_argument(wm_options *options, const char *text, wm_error *err)
+{
+    if (options->arguments.count == MOST_ARGUMENTS)
+        return wm_fail(err, WM_ERR_USAGE, "there are more than %d arguments", MOST_ARGUMENTS);
+    wm_argument argument;
+    WM_TRY(wm_argument_parse(text, &options->formulas.store, &argument, err));
+    return WM_PUSH(options->arguments, argument) ? WM_OK : wm_fail_memory(err);
+}
+
+static wm_status add_include(wm_options *options, const char *text, wm_error *err)
+{
+    const char *folder = NULL;
+    WM_TRY(keep_text(options, wm_span_of(text), &folder, err));
+    return WM_PUSH(options->includes, folder) ? WM_OK : wm_fail_memory(err);
+}
+
+static wm_status set_standard(wm_options *options, const char *text, wm_error *err)
+{
+    return keep_text(options, wm_span_trim(wm_span_of(text)), &options->standard, err);
+}
+
+static wm_status set_compiler(wm_options *options, const char *text, wm_error *err)
+{
+    return keep_text(options, wm_span_of(text), &options->compiler, err);
+}
+
+/* A trace has no names, and takes the number from the config. */
 static wm_status set_smem(wm_options *options, const char *text, wm_error *err)
 {
-    return parse_small_count(text, 0, INT32_MAX, &options->config.dynamic_shared, err);
+    const wm_expression *bytes = NULL;
+    int64_t value = 0;
+    WM_TRY(wm_size_parse(wm_span_of(text), &options->formulas.store, 0, INT32_MAX, &bytes, err));
+    if (!bytes->has_names)
+        WM_TRY(wm_expression_within(bytes, NULL, 0, INT32_MAX, &value, err));
+    options->formulas.shared = bytes;
+    options->config.dynamic_shared = (uint32_t)value;
+    return WM_OK;
 }
 
 static wm_status set_regs(wm_options *options, const char *text, wm_error *err)
@@ -271,18 +218,30 @@ static const struct {
     const char *flag;
     wm_status (*set)(wm_options *options, const char *text, wm_error *err);
 } setters[] = {
-    {"--gpu", set_gpu},       {"--block", set_block},
-    {"--grid", set_grid},     {"--domain", set_domain},
-    {"--blocks", add_blocks}, {"--set", set_params},
-    {"--vary", vary_param},   {"--kernel", set_kernel},
-    {"--smem", set_smem},     {"--regs", set_regs},
-    {"--jobs", set_jobs},     {"--max-instructions", set_max_instructions},
+    {"--gpu", set_gpu},
+    {"--block", set_block},
+    {"--grid", set_grid},
+    {"--domain", set_domain},
+    {"--blocks", add_blocks},
+    {"--set", wm_options_set_params},
+    {"--vary", wm_options_vary_param},
+    {"--kernel", add_kernels},
+    {"--arg", add_argument},
+    {"-D", wm_options_define},
+    {"-I", add_include},
+    {"--std", set_standard},
+    {"--compiler", set_compiler},
+    {"--smem", set_smem},
+    {"--regs", set_regs},
+    {"--jobs", set_jobs},
+    {"--max-instructions", set_max_instructions},
 };
 
 wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err)
 {
     size_t at = 0;
-    while (at < WM_ARRAY_LEN(setters) && strcmp(setters[at].flag + strlen("--"), name) != 0)
+    while (at < WM_ARRAY_LEN(setters) &&
+           strcmp(setters[at].flag + strspn(setters[at].flag, "-"), name) != 0)
         at++;
     if (at == WM_ARRAY_LEN(setters))
         return wm_fail(err, WM_ERR_USAGE, "there is no option '%.60s'", name);

@@ -3,6 +3,7 @@
 #define WM_API_OPTIONS_H
 
 #include "analyzer/gpu.h"
+#include "gen/ptx/launch/argument.h"
 #include "traces/source.h"
 
 enum { WM_SWEEP_LIMIT = 100000 }; /* configurations */
@@ -17,11 +18,16 @@ typedef struct {
 struct wm_options {
     bool has_gpu;
     wm_gpu gpu;
-    wm_config config; /* its params are in `set` */
+    wm_config config; /* its params are in `set`, and its shapes are left to `formulas` */
+    wm_formulas formulas;
     WM_VECTOR(wm_param) set;
     WM_VECTOR(wm_varied_param) varied;
     WM_VECTOR(wm_dim3) blocks;
-    const char *kernel;
+    const char *kernel;              /* the last --kernel */
+    WM_VECTOR(const char *) kernels; /* the names in all of them, for a sweep */
+    WM_VECTOR(wm_argument) arguments;
+    WM_VECTOR(const char *) includes;
+    const char *standard, *compiler;
     uint32_t jobs;
     WM_VECTOR(const char *) words; /* as on a command line, less what cannot change a result */
     wm_progress_fn *progress;
@@ -33,5 +39,17 @@ struct wm_options {
 const wm_options *wm_options_or_defaults(const wm_options *options);
 wm_status wm_options_gpu(const wm_options *options, wm_gpu *gpu, wm_error *err);
 uint32_t wm_options_jobs(const wm_options *options);
+
+/* Those that are set, each with its one value, and then those that are varied. */
+size_t wm_options_param_count(const wm_options *options);
+wm_varied_param wm_options_param(const wm_options *options, size_t index);
+/* The first option that only a compiler could obey, or NULL. */
+const char *wm_options_for_compiler(const wm_options *options);
+
+/* ---- option_params.c ---- */
+
+wm_status wm_options_set_params(wm_options *options, const char *text, wm_error *err);
+wm_status wm_options_vary_param(wm_options *options, const char *text, wm_error *err);
+wm_status wm_options_define(wm_options *options, const char *text, wm_error *err);
 
 #endif

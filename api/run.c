@@ -1,6 +1,6 @@
 /* The library's verbs. */
+#include <stdlib.h>
 
-#include "analyzer/sweep.h"
 #include "api/sweep_configs.h"
 #include "traces/csv/csv.h"
 #include "traces/wmt/wmt.h"
@@ -10,120 +10,167 @@ const char *wm_version(void)
     return WARPMEM_VERSION;
 }
 
-static bool add_argument(wm_result *result, const char *word)
+/* Free the task's command also on failure. */
+static wm_status begin_task(wm_task *task, const char *verb, const wm_options *options,
+                            wm_error *err)
 {
-    const char *copy = wm_arena_string(&result->arena, word);
-    return copy && WM_PUSH(result->arguments, copy);
-}
-
-static wm_status describe_run(wm_result *result, const char *command, const wm_workload *workload,
-                              const wm_options *options, const wm_gpu *gpu, wm_error *err)
-{
-    result->version = wm_version();
-    result->workload = wm_arena_string(&result->arena, workload->name);
-    result->gpu = (wm_gpu_result){wm_arena_string(&result->arena, gpu->name),
-                                  wm_arena_string(&result->arena, gpu->description), gpu->measured,
-                                  "sector", WM_SECTOR_BYTES};
-    bool kept = result->workload && result->gpu.name && result->gpu.description &&
-                add_argument(result, command);
-    if (workload->inline_text)
-        kept = kept && add_argument(result, "-e") && add_argument(result, workload->inline_text);
-    else
-        kept = kept && add_argument(result, workload->name);
+    task->options = options = wm_options_or_defaults(options);
+    WM_TRY(wm_options_gpu(options, &task->gpu, err));
+    bool kept = WM_PUSH(task->command, verb);
+    for (size_t i = 0; i < task->workload_count; i++) {
+        const wm_workload *workload = task->workloads[i];
+        if (workload->inline_text)
+            kept = kept && WM_PUSH(task->command, "-e");
+        kept = kept && WM_PUSH(task->command,
+                               workload->inline_text ? workload->inline_text : workload->name);
+    }
     for (size_t i = 0; i < options->words.count; i++)
-        kept = kept && add_argument(result, options->words.items[i]);
+        kept = kept && WM_PUSH(task->command, options->words.items[i]);
     return kept ? WM_OK : wm_fail_memory(err);
 }
 
-static wm_status analyze(wm_workload *workload, const wm_options *options, const wm_gpu *gpu,
-                         wm_result *result, wm_error *err)
+static wm_status describe_task(const wm_task *task, wm_result *result, wm_error *err)
 {
+    const wm_gpu *gpu = &task->gpu;
+    wm_buffer names = {0};
+    for (size_t i = 0; i < task->workload_count; i++)
+        wm_buffer_printf(&names, "%s%s", i ? ", " : "", task->workloads[i]->name);
+    result->version = wm_version();
+    result->workload =
+        names.failed ? NULL : wm_arena_string(&result->arena, wm_buffer_view(&names));
+    wm_buffer_free(&names);
+    result->gpu = (wm_gpu_result){wm_arena_string(&result->arena, gpu->name),
+                                  wm_arena_string(&result->arena, gpu->description), gpu->measured,
+                                  "sector", WM_SECTOR_BYTES};
+    bool kept = result->workload && result->gpu.name && result->gpu.description;
+    for (size_t i = 0; kept && i < task->command.count; i++) {
+        const char *word = wm_arena_string(&result->arena, task->command.items[i]);
+        kept = word && WM_PUSH(result->arguments, word);
+    }
+    return kept ? WM_OK : wm_fail_memory(err);
+}
+
+/* The launch that the options describe, or those launches of a trace that they select. Free *lineup
+ * after the source, and also on failure. */
+static wm_status open_source(const wm_task *task, wm_lineup **lineup, wm_source **source,
+                             wm_error *err)
+{
+    const wm_options *options = task->options;
+    if (!task->workloads[0]->kind)
+        return wm_workload_open_trace(task->workloads[0], options, source, err);
+    if (options->blocks.count || options->varied.count)
+        return wm_fail(err, WM_ERR_USAGE,
+                       "--blocks and --vary are for a sweep; for one launch use --block and --set");
+    *lineup = wm_lineup_new(task, err);
+    if (!*lineup)
+        return err->status;
+    const wm_launchable *only = (*lineup)->members.items[0];
+    return only->open(only, &options->config, source, err);
+}
+
+static wm_status analyze(const wm_task *task, wm_result *result, wm_error *err)
+{
+    wm_lineup *lineup = NULL;
     wm_source *source = NULL;
-    WM_TRY(wm_workload_source(workload, options, &source, err));
-    const wm_status status = wm_analyze_source(source, gpu, wm_options_jobs(options), result, err);
-    source->close(source);
+    wm_status status = open_source(task, &lineup, &source, err);
+    if (status == WM_OK) {
+        status = wm_analyze_source(source, &task->gpu, wm_options_jobs(task->options), result, err);
+        source->close(source);
+    }
+    wm_lineup_free(lineup);
     return status;
 }
 
-static wm_status open_pattern(const void *pattern, const wm_config *config, wm_source **source,
-                              wm_error *err)
-{
-    return wm_pattern_open(pattern, config, source, err);
-}
-
 /* A trace's launches are its only shapes, and they are not alternatives to rank. */
-static wm_status sweep(wm_workload *workload, const wm_options *options, const wm_gpu *gpu,
-                       wm_result *result, wm_error *err)
+static wm_status sweep(const wm_task *task, wm_result *result, wm_error *err)
 {
-    if (!workload->pattern)
-        return analyze(workload, options, gpu, result, err);
-    WM_TRY(wm_workload_check_kernel(workload, options, err));
+    if (task->workload_count == 1 && !task->workloads[0]->kind)
+        return analyze(task, result, err);
+    wm_lineup *lineup = wm_lineup_new(task, err);
+    if (!lineup)
+        return err->status;
     wm_sweep_configs configs;
-    wm_status status = wm_sweep_configs_make(workload->pattern, options, &configs, err);
-    const wm_sweep_plan plan = {.open = open_pattern,
-                                .workload = workload->pattern,
-                                .kernel_name = wm_pattern_name(workload->pattern),
-                                .configs = configs.list.items,
-                                .config_count = configs.list.count,
-                                .gpu = gpu,
-                                .jobs = wm_options_jobs(options),
-                                .progress = options->progress,
-                                .progress_context = options->progress_context};
+    wm_status status = wm_sweep_configs_make(lineup, &configs, err);
+    const wm_sweep_plan plan = {.entries = configs.list.items,
+                                .entry_count = configs.list.count,
+                                .gpu = &task->gpu,
+                                .jobs = wm_options_jobs(task->options),
+                                .progress = task->options->progress,
+                                .progress_context = task->options->progress_context};
     result->is_sweep = true;
     if (status == WM_OK)
         status = wm_sweep_run(&plan, result, err);
     wm_sweep_configs_free(&configs);
+    wm_lineup_free(lineup);
     return status;
 }
 
-typedef wm_status verb(wm_workload *workload, const wm_options *options, const wm_gpu *gpu,
-                       wm_result *result, wm_error *err);
-
-static wm_result *run(const char *command, verb *fill, wm_workload *workload,
-                      const wm_options *options, wm_error *err)
+static wm_result *run(wm_task task, const wm_options *options, wm_error *err)
 {
-    options = wm_options_or_defaults(options);
-    wm_gpu gpu;
-    wm_result *result = wm_options_gpu(options, &gpu, err) == WM_OK ? wm_result_new(err) : NULL;
-    if (result && describe_run(result, command, workload, options, &gpu, err) == WM_OK &&
-        fill(workload, options, &gpu, result, err) == WM_OK)
-        return result;
-    wm_result_free(result);
-    return NULL;
+    wm_result *result = NULL;
+    if (begin_task(&task, task.is_sweep ? "sweep" : "analyze", options, err) == WM_OK)
+        result = wm_result_new(err);
+    if (result && (describe_task(&task, result, err) != WM_OK ||
+                   (task.is_sweep ? sweep : analyze)(&task, result, err) != WM_OK)) {
+        wm_result_free(result);
+        result = NULL;
+    }
+    free(task.command.items);
+    return result;
 }
 
 wm_result *wm_analyze(wm_workload *workload, const wm_options *options, wm_error *err)
 {
-    return run("analyze", analyze, workload, options, err);
+    return run((wm_task){.workloads = &workload, .workload_count = 1}, options, err);
 }
 
 wm_result *wm_sweep(wm_workload *workload, const wm_options *options, wm_error *err)
 {
-    return run("sweep", sweep, workload, options, err);
+    return wm_sweep_several(&workload, 1, options, err);
+}
+
+wm_result *wm_sweep_several(wm_workload *const *workloads, size_t count, const wm_options *options,
+                            wm_error *err)
+{
+    if (count && count <= WM_WORKLOAD_LIMIT)
+        return run((wm_task){.workloads = workloads, .workload_count = count, .is_sweep = true},
+                   options, err);
+    wm_error_set(err, WM_ERR_USAGE, "a sweep takes 1 to %d workloads, not %zu", WM_WORKLOAD_LIMIT,
+                 count);
+    return NULL;
 }
 
 typedef wm_status trace_writer(wm_source *source, wm_output *output, wm_error *err);
 
-static wm_status write_with(trace_writer *writer, wm_workload *workload, const wm_options *options,
-                            const char *path, wm_error *err)
+static wm_status write_with(trace_writer *writer, const char *verb, wm_workload *workload,
+                            const wm_options *options, const char *path, wm_error *err)
 {
+    wm_task task = {.workloads = &workload, .workload_count = 1};
+    wm_lineup *lineup = NULL;
     wm_source *source = NULL;
-    WM_TRY(wm_workload_source(workload, wm_options_or_defaults(options), &source, err));
-    wm_output *output = wm_output_open(path, err);
-    const wm_status status =
-        output ? wm_output_close(output, writer(source, output, err), err) : err->status;
-    source->close(source);
+    wm_status status = begin_task(&task, verb, options, err);
+    if (status == WM_OK && path && !(WM_PUSH(task.command, "-o") && WM_PUSH(task.command, path)))
+        status = wm_fail_memory(err);
+    if (status == WM_OK)
+        status = open_source(&task, &lineup, &source, err);
+    if (status == WM_OK) {
+        wm_output *output = wm_output_open(path, err);
+        status = output ? wm_output_close(output, writer(source, output, err), err) : err->status;
+        source->close(source);
+    }
+    wm_lineup_free(lineup);
+    free(task.command.items);
     return status;
 }
 
 wm_status wm_write_trace(wm_workload *workload, const wm_options *options, const char *path,
                          wm_error *err)
 {
-    return write_with(wm_wmt_write, workload, options, path, err);
+    return write_with(wm_wmt_write, "gen", workload, options, path, err);
 }
 
 wm_status wm_write_csv_trace(wm_workload *workload, const wm_options *options, const char *path,
                              wm_error *err)
 {
-    return write_with(wm_csv_write, workload, options, path, err);
+    return write_with(wm_csv_write, "dump", workload, options, path, err);
 }

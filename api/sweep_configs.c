@@ -2,7 +2,12 @@
 
 #include <stdlib.h>
 
-#include "analyzer/sweep.h"
+/* The values that one launchable heeds, with those that are only set first. */
+typedef struct {
+    wm_varied_param *params;
+    size_t count;
+    size_t combinations;
+} choices;
 
 static wm_status fail_too_many(wm_error *err)
 {
@@ -11,81 +16,105 @@ static wm_status fail_too_many(wm_error *err)
                    WM_SWEEP_LIMIT);
 }
 
-/* Combination number `index`, after the parameters that are set. */
-static bool choose_params(const wm_options *options, size_t index, wm_arena *arena,
-                          wm_config *config)
+static wm_status list_choices(const wm_lineup *lineup, const wm_launchable *member, wm_arena *arena,
+                              choices *all, wm_error *err)
 {
-    const size_t fixed = options->set.count;
-    wm_param *params = wm_arena_alloc(arena, fixed + options->varied.count, sizeof *params);
+    const wm_options *options = lineup->context.options;
+    const size_t most = wm_options_param_count(options);
+    *all = (choices){wm_arena_alloc(arena, most + 1, sizeof *all->params), 0, 1};
+    if (!all->params)
+        return wm_fail_memory(err);
+    for (size_t i = 0; i < most; i++) {
+        const wm_varied_param param = wm_options_param(options, i);
+        if (!wm_lineup_heeds(lineup, member, param.name))
+            continue;
+        all->params[all->count++] = param;
+        all->combinations *= param.count;
+        if (all->combinations > WM_SWEEP_LIMIT)
+            return fail_too_many(err);
+    }
+    return WM_OK;
+}
+
+/* Combination number `index`. */
+static bool choose_params(const choices *all, size_t index, wm_arena *arena, wm_config *config)
+{
+    wm_param *params = wm_arena_alloc(arena, all->count + 1, sizeof *params);
     if (!params)
         return false;
-    for (size_t i = 0; i < fixed; i++)
-        params[i] = options->set.items[i];
-    for (size_t i = options->varied.count; i-- > 0;) {
-        const wm_varied_param *varied = &options->varied.items[i];
-        params[fixed + i] = (wm_param){varied->name, varied->values[index % varied->count]};
+    for (size_t i = all->count; i-- > 0;) {
+        const wm_varied_param *varied = &all->params[i];
+        params[i] = (wm_param){varied->name, varied->values[index % varied->count]};
         index /= varied->count;
     }
     config->params = params;
-    config->param_count = fixed + options->varied.count;
+    config->param_count = all->count;
     return true;
 }
 
-static wm_status add_shapes(wm_sweep_configs *configs, size_t first, wm_config config,
+static wm_status add_shapes(wm_sweep_configs *configs, size_t first, wm_sweep_entry entry,
                             const wm_dim3 *shapes, size_t count, wm_error *err)
 {
     for (size_t i = 0; i < count; i++) {
         bool repeated = false;
         for (size_t earlier = first; earlier < configs->list.count && !repeated; earlier++)
-            repeated = wm_dim3_equal(configs->list.items[earlier].block, shapes[i]);
+            repeated = wm_dim3_equal(configs->list.items[earlier].config.block, shapes[i]);
         if (repeated)
             continue;
-        config.block = shapes[i];
+        entry.config.block = shapes[i];
         if (configs->list.count == WM_SWEEP_LIMIT)
             return fail_too_many(err);
-        if (!WM_PUSH(configs->list, config))
+        if (!WM_PUSH(configs->list, entry))
             return wm_fail_memory(err);
     }
     return WM_OK;
 }
 
-/* Without a domain there is nothing to choose shapes by, and the pattern's own block is used. The
- * same goes where these parameters give no domain, so that the launch itself says why. */
-static wm_status add_combination(const wm_pattern *pattern, const wm_options *options,
-                                 wm_config config, wm_sweep_configs *configs, wm_error *err)
+/* Where there are no shapes to list, the launch has no block: it then chooses its own, or says why
+ * these parameters cannot run. */
+static wm_status add_combination(const wm_launchable *member, const wm_options *options,
+                                 wm_sweep_entry entry, wm_sweep_configs *configs, wm_error *err)
 {
     const size_t first = configs->list.count;
-    WM_TRY(add_shapes(configs, first, config, options->blocks.items, options->blocks.count, err));
-    if (wm_dim3_given(config.block))
-        return add_shapes(configs, first, config, &config.block, 1, err);
-    if (options->blocks.count)
+    WM_TRY(add_shapes(configs, first, entry, options->blocks.items, options->blocks.count, err));
+    if (options->blocks.count && !options->formulas.extents[WM_EXTENT_BLOCK].sizes[0])
         return WM_OK;
-    wm_dim3 domain = {0};
-    const wm_status status = wm_pattern_domain(pattern, &config, &domain, err);
+    wm_shape_list shapes = {0};
+    const wm_status status = member->list_shapes(member, &entry.config, &shapes, err);
     if (status != WM_OK && status != WM_ERR_LAUNCH)
         return status;
-    wm_dim3 shapes[WM_MOST_SENSIBLE_SHAPES] = {{0}};
-    const size_t count =
-        status == WM_OK && wm_dim3_given(domain) ? wm_sensible_shapes(domain, shapes) : 1;
-    return add_shapes(configs, first, config, shapes, count, err);
+    if (!shapes.count)
+        shapes.items[shapes.count++] = (wm_dim3){0};
+    return add_shapes(configs, first, entry, shapes.items, shapes.count, err);
 }
 
-wm_status wm_sweep_configs_make(const wm_pattern *pattern, const wm_options *options,
-                                wm_sweep_configs *configs, wm_error *err)
+static wm_status add_member(const wm_lineup *lineup, const wm_launchable *member, bool is_labelled,
+                            wm_sweep_configs *configs, wm_error *err)
+{
+    const wm_options *options = lineup->context.options;
+    choices all;
+    WM_TRY(list_choices(lineup, member, &configs->arena, &all, err));
+    wm_sweep_entry entry = {.open = member->open,
+                            .subject = member,
+                            .kernel_name = member->name,
+                            .workload = is_labelled ? member->workload->name : "",
+                            .config = options->config};
+    for (size_t index = 0; index < all.combinations; index++) {
+        if (!choose_params(&all, index, &configs->arena, &entry.config))
+            return wm_fail_memory(err);
+        WM_TRY(add_combination(member, options, entry, configs, err));
+    }
+    return WM_OK;
+}
+
+wm_status wm_sweep_configs_make(const wm_lineup *lineup, wm_sweep_configs *configs, wm_error *err)
 {
     *configs = (wm_sweep_configs){0};
-    size_t combinations = 1;
-    for (size_t i = 0; i < options->varied.count; i++) {
-        combinations *= options->varied.items[i].count;
-        if (combinations > WM_SWEEP_LIMIT)
-            return fail_too_many(err);
-    }
-    for (size_t index = 0; index < combinations; index++) {
-        wm_config config = options->config;
-        if (!choose_params(options, index, &configs->arena, &config))
-            return wm_fail_memory(err);
-        WM_TRY(add_combination(pattern, options, config, configs, err));
-    }
+    bool has_several = false;
+    for (size_t i = 0; i < lineup->members.count; i++)
+        has_several |= lineup->members.items[i]->workload != lineup->members.items[0]->workload;
+    for (size_t i = 0; i < lineup->members.count; i++)
+        WM_TRY(add_member(lineup, lineup->members.items[i], has_several, configs, err));
     return WM_OK;
 }
 

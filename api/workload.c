@@ -14,6 +14,8 @@ void wm_workload_free(wm_workload *workload)
     if (!workload)
         return;
     wm_pattern_free(workload->pattern);
+    wm_ptx_module_free(workload->code.module);
+    wm_buffer_free(&workload->text);
     if (workload->unread)
         wm_input_close(workload->unread);
     wm_arena_free(&workload->arena);
@@ -22,8 +24,18 @@ void wm_workload_free(wm_workload *workload)
 
 static wm_status parse_pattern(wm_workload *workload, const char *file, wm_span text, wm_error *err)
 {
+    workload->kind = &wm_pattern_kind;
     workload->pattern = wm_pattern_parse(file, text, err);
     return workload->pattern ? WM_OK : err->status;
+}
+
+static wm_status parse_ptx(wm_workload *workload, const char *file, wm_span text, wm_error *err)
+{
+    workload->kind = &wm_ptx_kind;
+    workload->code = (wm_ptx_code){.text = text,
+                                   .module = wm_ptx_parse(file, text, err),
+                                   .path = workload->can_reopen ? workload->name : NULL};
+    return workload->code.module ? WM_OK : err->status;
 }
 
 static wm_status open_builtin(wm_workload *workload, const wm_embedded_file *builtin, wm_error *err)
@@ -58,40 +70,81 @@ static bool is_saved_result(wm_span head)
            memcmp(head.start, csv_header, strlen(csv_header)) == 0;
 }
 
-/* What is no known trace is taken to be a pattern, if it is text at all. */
-static wm_status open_file(wm_workload *workload, wm_error *err)
+static wm_status read_text(wm_workload *workload, bool is_ptx, wm_error *err)
 {
-    wm_input *input = workload->unread = wm_input_open(workload->name, err);
-    if (!input)
-        return err->status;
+    wm_buffer *text = &workload->text;
+    WM_TRY(wm_input_read_text(workload->unread, is_ptx ? WM_PTX_MAX_BYTES : WM_PATTERN_MAX_BYTES,
+                              text, err));
+    return (is_ptx ? parse_ptx : parse_pattern)(workload, wm_input_name(workload->unread),
+                                                (wm_span){wm_buffer_view(text), text->length}, err);
+}
+
+static wm_status fail_not_a_file(const char *name, wm_error *err)
+{
+    return wm_fail(err, WM_ERR_INPUT,
+                   "%.300s is CUDA source, which a compiler can read only from a plain file in "
+                   "UTF-8; save it as one",
+                   name);
+}
+
+/* The compiler opens the file itself, so that has to hold the very text that we saw. */
+static wm_status accept_cuda(wm_workload *workload, wm_span head, wm_error *err)
+{
+    char stored[16];
+    FILE *file = workload->can_reopen ? fopen(workload->name, "rbe") : NULL;
+    const size_t length = file ? fread(stored, 1, sizeof stored, file) : 0;
+    if (file)
+        fclose(file);
+    wm_span start = {stored, length};
+    wm_span_skip(&start, "\xef\xbb\xbf");
+    if (!length || start.length > head.length || memcmp(start.start, head.start, start.length) != 0)
+        return fail_not_a_file(wm_input_name(workload->unread), err);
+    workload->kind = &wm_cuda_kind;
+    return WM_OK;
+}
+
+/* What is nothing else that we know is taken to be a pattern, if it is text at all. */
+static wm_status recognise(wm_workload *workload, wm_error *err)
+{
+    wm_input *input = workload->unread;
+    const char *name = wm_input_name(input);
+    wm_span head;
+    WM_TRY(wm_input_peek(input, &head, err));
+    if (wm_ptx_sniff(head))
+        return read_text(workload, true, err);
     bool is_trace = false;
     WM_TRY(wm_trace_recognise(input, &is_trace, err));
     if (is_trace)
         return WM_OK;
-    wm_span head;
-    WM_TRY(wm_input_peek(input, &head, err));
     if (head.length == 0)
-        return wm_fail(err, WM_ERR_INPUT, "%s is empty; expected a pattern or a trace",
-                       wm_input_name(input));
+        return wm_fail(err, WM_ERR_INPUT,
+                       "%s is empty; expected a pattern, a trace, PTX or CUDA source", name);
     if (memchr(head.start, '\0', head.length))
         return wm_fail(
             err, WM_ERR_INPUT,
-            "%s is neither a pattern nor a trace in a known format (.wmt, CSV, Accel-Sim)",
-            wm_input_name(input));
+            "%s is neither a pattern nor a trace in a known format (.wmt, CSV, Accel-Sim), nor PTX "
+            "or CUDA source; `cuobjdump -ptx` shows the PTX in a compiled program",
+            name);
     if (is_saved_result(head))
         return wm_fail(
             err, WM_ERR_INPUT,
             "%s is a saved result, not a workload; `warpmem report` renders those saved as JSON",
-            wm_input_name(input));
-    wm_buffer text = {0};
-    wm_status status = wm_input_read_text(input, WM_PATTERN_MAX_BYTES, &text, err);
-    if (status == WM_OK)
-        status = parse_pattern(workload, wm_input_name(input),
-                               (wm_span){wm_buffer_view(&text), text.length}, err);
-    wm_buffer_free(&text);
-    wm_input_close(input);
-    workload->unread = NULL;
-    return status;
+            name);
+    return wm_cuda_sniff(workload->name, head) ? accept_cuda(workload, head, err)
+                                               : read_text(workload, false, err);
+}
+
+static wm_status open_file(wm_workload *workload, wm_error *err)
+{
+    workload->unread = wm_input_open(workload->name, err);
+    if (!workload->unread)
+        return err->status;
+    WM_TRY(recognise(workload, err));
+    if (workload->kind) {
+        wm_input_close(workload->unread);
+        workload->unread = NULL;
+    }
+    return WM_OK;
 }
 
 /* A built-in's name means the built-in even if a file has it too, as a compiled `vecadd` may. */
@@ -116,8 +169,13 @@ static wm_status open_named(wm_workload *workload, wm_error *err)
 static wm_status open_text(wm_workload *workload, const char *text, wm_error *err)
 {
     workload->inline_text = wm_arena_string(&workload->arena, text);
-    return workload->inline_text ? parse_pattern(workload, workload->name, wm_span_of(text), err)
-                                 : wm_fail_memory(err);
+    if (!workload->inline_text)
+        return wm_fail_memory(err);
+    const wm_span kept = wm_span_of(workload->inline_text);
+    if (wm_ptx_sniff(kept))
+        return parse_ptx(workload, workload->name, kept, err);
+    return wm_cuda_sniff("", kept) ? fail_not_a_file(workload->name, err)
+                                   : parse_pattern(workload, workload->name, kept, err);
 }
 
 static wm_workload *open_workload(const char *name, const char *text, wm_error *err)
@@ -146,28 +204,21 @@ wm_workload *wm_workload_from_text(const char *name, const char *text, wm_error 
     return open_workload(name, text, err);
 }
 
-wm_status wm_workload_check_kernel(const wm_workload *workload, const wm_options *options,
-                                   wm_error *err)
-{
-    const char *name = wm_pattern_name(workload->pattern);
-    if (options->kernel && strcmp(options->kernel, name) != 0)
-        return wm_fail(err, WM_ERR_USAGE,
-                       "--kernel: the pattern has only the kernel %.200s, not '%.200s'", name,
-                       options->kernel);
-    return WM_OK;
-}
-
 /* The first option that only a workload which can be launched anew could obey. */
 static const char *launch_option(const wm_options *options)
 {
-    const wm_config *config = &options->config;
-    if (wm_dim3_given(config->block) || options->blocks.count)
-        return options->blocks.count ? "--blocks" : "--block";
-    if (wm_dim3_given(config->grid) || wm_dim3_given(config->domain))
-        return wm_dim3_given(config->grid) ? "--grid" : "--domain";
+    const wm_formulas *formulas = &options->formulas;
+    if (options->blocks.count)
+        return "--blocks";
+    for (wm_extent which = 0; which < WM_EXTENT_COUNT; which++)
+        if (formulas->extents[which].sizes[0])
+            return wm_extent_flags[which];
     if (options->set.count || options->varied.count)
         return options->set.count ? "--set" : "--vary";
-    return NULL;
+    if (options->arguments.count)
+        return "--arg";
+    return formulas->shared && formulas->shared->has_names ? "--smem"
+                                                           : wm_options_for_compiler(options);
 }
 
 static wm_status open_trace(wm_workload *workload, wm_source **source, wm_error *err)
@@ -185,21 +236,14 @@ static wm_status open_trace(wm_workload *workload, wm_source **source, wm_error 
     return input ? wm_trace_open(input, source, err) : err->status;
 }
 
-wm_status wm_workload_source(wm_workload *workload, const wm_options *options, wm_source **source,
-                             wm_error *err)
+wm_status wm_workload_open_trace(wm_workload *workload, const wm_options *options,
+                                 wm_source **source, wm_error *err)
 {
-    const char *unfit = workload->pattern ? NULL : launch_option(options);
+    const char *unfit = launch_option(options);
     if (unfit)
         return wm_fail(err, WM_ERR_USAGE,
                        "%s: %s is a trace, whose launches are fixed; leave the option out", unfit,
                        workload->name);
-    if (options->blocks.count || options->varied.count)
-        return wm_fail(err, WM_ERR_USAGE,
-                       "--blocks and --vary are for a sweep; for one launch use --block and --set");
-    if (workload->pattern) {
-        WM_TRY(wm_workload_check_kernel(workload, options, err));
-        return wm_pattern_open(workload->pattern, &options->config, source, err);
-    }
     wm_source *trace = NULL;
     WM_TRY(open_trace(workload, &trace, err));
     const wm_selection selection = {workload->name, options->kernel, options->config.registers,

@@ -2,25 +2,26 @@
 #ifndef WM_API_WORKLOAD_H
 #define WM_API_WORKLOAD_H
 
-#include "api/options.h"
+#include "api/launchable.h"
 #include "gen/pattern/pattern.h"
 #include "traces/input.h"
 
+enum { WM_WORKLOAD_LIMIT = 4096 }; /* in one sweep */
+
 struct wm_workload {
     const char *name;
-    const char *inline_text; /* set if it came as text, not by name */
-    wm_pattern *pattern;     /* NULL for a trace */
-    wm_input *unread;        /* a trace that has been opened and not yet replayed */
+    const char *inline_text;      /* set if it came as text, not by name */
+    const wm_workload_kind *kind; /* NULL for a trace, which cannot be launched anew */
+    wm_pattern *pattern;
+    wm_buffer text; /* of a pattern's or PTX's file */
+    wm_ptx_code code;
+    wm_input *unread; /* a trace that has been opened and not yet replayed */
     bool is_folder, can_reopen;
     wm_arena arena;
 };
 
-/* The launch that the options describe, or those launches of a trace that they select. */
-wm_status wm_workload_source(wm_workload *workload, const wm_options *options, wm_source **source,
-                             wm_error *err);
-
-/* Fails if the options name a kernel other than the pattern's. */
-wm_status wm_workload_check_kernel(const wm_workload *workload, const wm_options *options,
-                                   wm_error *err);
+/* Those launches of a trace that the options select. */
+wm_status wm_workload_open_trace(wm_workload *workload, const wm_options *options,
+                                 wm_source **source, wm_error *err);
 
 #endif

@@ -16,7 +16,7 @@ const wm_cli_command wm_cli_analyze = {
     .most_operands = 1,
     .summary = "replay one launch, or each kernel of a trace",
     .description =
-        "Replays one launch of a pattern, or each kernel of a trace, on a model of the GPU. "
+        "Replays one launch of a kernel, or each kernel of a trace, on a model of the GPU. "
         "Reports\n"
         "sectors per request, bank conflicts, hit rates, occupancy and time, and the worst line.\n",
     .options = WORKLOAD_OPTIONS | REPLAY_OPTIONS | REPORT_OPTIONS,

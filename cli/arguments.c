@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "messages.h"
 
@@ -76,7 +77,15 @@ static wm_status refuse_misplaced(const wm_cli_command *command, wm_cli_option_i
 
 static bool looks_like_an_option(const char *word)
 {
-    return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1]));
+    return word[0] == '-' && (word[1] == '-' || isalpha((unsigned char)word[1])) &&
+           strcasecmp(word, "-inf") != 0;
+}
+
+static void note_data_file(wm_cli_arguments *arguments, const char *value)
+{
+    const char *form = strcasestr(value, "file:");
+    if (form)
+        arguments->data_files[arguments->data_file_count++] = form + strlen("file:");
 }
 
 static wm_status store(wm_cli_arguments *arguments, wm_cli_option_id id, const char *value,
@@ -94,6 +103,13 @@ static wm_status store(wm_cli_arguments *arguments, wm_cli_option_id id, const c
     case OPTION_PATTERN_TEXT:
     case OPTION_OUTPUT:
         return WM_OK;
+    case OPTION_DEFINE:
+    case OPTION_INCLUDE:
+        return wm_options_set(arguments->options, (char[]){wm_cli_options[id].letter, '\0'}, value,
+                              err);
+    case OPTION_ARG:
+        note_data_file(arguments, value);
+        return wm_options_set(arguments->options, "arg", value, err);
     default:
         return wm_options_set(arguments->options, wm_cli_options[id].name, value, err);
     }
@@ -125,11 +141,31 @@ static wm_status take_option(const wm_cli_command *command, char **words, const 
     return store(arguments, id, value, err);
 }
 
+/* Compilers spell --std with one dash, and getopt_long would read that as letters. */
+static bool is_compilers_std(const char *word)
+{
+    return strcmp(word, "-std") == 0 || strncmp(word, "-std=", strlen("-std=")) == 0;
+}
+
+static wm_status take_compilers_std(const wm_cli_command *command, char **words,
+                                    wm_cli_arguments *arguments, wm_error *err)
+{
+    const char *equals = strchr(words[0], '=');
+    const char *value = equals ? equals + 1 : words[1];
+    optind += equals || !value ? 1 : 2;
+    if (!wm_cli_takes(command, OPTION_STD))
+        return refuse_misplaced(command, OPTION_STD, "-std", err);
+    if (!value || !*value || looks_like_an_option(value))
+        return wm_cli_fail(err, WM_ERR_USAGE, "-std needs a value: -std=c++17");
+    return store(arguments, OPTION_STD, value, err);
+}
+
 wm_status wm_cli_parse(const wm_cli_command *command, int argc, char **argv,
                        wm_cli_arguments *arguments, wm_error *err)
 {
-    *arguments = (wm_cli_arguments){.operands = calloc((size_t)argc, sizeof(const char *))};
-    if (!arguments->operands)
+    *arguments = (wm_cli_arguments){.operands = calloc((size_t)argc, sizeof(const char *)),
+                                    .data_files = calloc((size_t)argc, sizeof(const char *))};
+    if (!arguments->operands || !arguments->data_files)
         return wm_cli_fail(err, WM_ERR_MEMORY, "out of memory");
     arguments->options = wm_options_new(err);
     if (!arguments->options)
@@ -137,6 +173,11 @@ wm_status wm_cli_parse(const wm_cli_command *command, int argc, char **argv,
     const getopt_tables tables = make_getopt_tables();
     while (!arguments->wants_help) {
         char **words = argv + optind;
+        if (words[0] && is_compilers_std(words[0])) {
+            if (take_compilers_std(command, words, arguments, err) != WM_OK)
+                return err->status;
+            continue;
+        }
         optarg = NULL;
         const int code = getopt_long(argc, argv, tables.letters, tables.names, NULL);
         if (code == -1)
@@ -159,5 +200,6 @@ wm_status wm_cli_parse(const wm_cli_command *command, int argc, char **argv,
 void wm_cli_arguments_free(wm_cli_arguments *arguments)
 {
     free(arguments->operands);
+    free(arguments->data_files);
     wm_options_free(arguments->options);
 }

@@ -9,6 +9,8 @@
 typedef struct {
     const char **operands;
     size_t operand_count;
+    const char **data_files; /* the paths that --arg names after file: */
+    size_t data_file_count;
     const char *values[OPTION_COUNT]; /* the last value of each option; NULL if it was not given */
     wm_options *options;              /* all that the library takes, already checked */
     bool wants_help;

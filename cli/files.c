@@ -38,6 +38,9 @@ wm_status wm_cli_check_output(const wm_cli_arguments *arguments, wm_error *err)
     for (size_t i = 0; i < arguments->operand_count; i++)
         if (check_distinct(arguments->operands[i], output, err) != WM_OK)
             return err->status;
+    for (size_t i = 0; i < arguments->data_file_count; i++)
+        if (check_distinct(arguments->data_files[i], output, err) != WM_OK)
+            return err->status;
     if (preset && check_distinct(preset, output, err) != WM_OK)
         return err->status;
     return wm_check_writable(output, err);

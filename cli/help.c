@@ -3,8 +3,21 @@
 enum { OPTION_HELP_COLUMN = 28 };
 
 static const char about_workloads[] =
-    "A WORKLOAD is a name from 'warpmem list patterns', a pattern file, a trace (.wmt, CSV or\n"
-    "Accel-Sim, also in gzip or xz), a folder of Accel-Sim traces, or - for standard input.\n";
+    "A WORKLOAD is CUDA source, PTX, a name from 'warpmem list patterns', a pattern file, a trace\n"
+    "(.wmt, CSV or Accel-Sim, also in gzip or xz), a folder of Accel-Sim traces, or - for "
+    "standard\n"
+    "input. Name a CUDA or PTX file alone, and the answer shows what else its kernel needs.\n";
+
+static const char about_arguments[] =
+    "\nValues of --arg (a pointer whose contents decide nothing may be left out):\n"
+    "  4096, 0.5, n*n, null      a number, an expression of other arguments, or no pointer\n"
+    "  buf[:BYTES]               a buffer that is assumed to hold zeros\n"
+    "  rand:COUNT:MOD[:TYPE]     random numbers below MOD; TYPE is i32, or i64, u8, f32 and so on\n"
+    "  each:TYPE:COUNT:EXPR      element i is EXPR\n"
+    "  file:PATH, [1,2,3]        raw or .npy data, or a list\n"
+    "  buf@16, @in+64            16 bytes into a buffer; 64 bytes after the argument 'in'\n"
+    "  {buf,4,f32:1.5}           a struct\n"
+    "  tex:WIDTHxHEIGHT:BYTES    a texture with BYTES to a texel\n";
 
 static const wm_cli_example first_steps[MOST_EXAMPLES] = {
     {"See what is built in", "list patterns"},
@@ -60,5 +73,7 @@ void wm_cli_print_help(FILE *out, const wm_cli_command *command)
     for (wm_cli_option_id id = 0; id < OPTION_COUNT; id++)
         if (wm_cli_takes(command, id))
             print_option(out, &wm_cli_options[id]);
+    if (wm_cli_takes(command, OPTION_ARG))
+        fputs(about_arguments, out);
     print_examples(out, command->examples);
 }

@@ -13,8 +13,13 @@ typedef enum {
     OPTION_GRID,
     OPTION_DOMAIN,
     OPTION_KERNEL,
+    OPTION_ARG,
     OPTION_SMEM,
     OPTION_REGS,
+    OPTION_DEFINE,
+    OPTION_INCLUDE,
+    OPTION_STD,
+    OPTION_COMPILER,
     OPTION_GPU,
     OPTION_MAX_INSTRUCTIONS,
     OPTION_JOBS,
@@ -37,9 +42,10 @@ typedef uint64_t wm_cli_option_set;
 #define TAKES(option) (UINT64_C(1) << OPTION_##option)
 
 /* For every command that runs a workload. */
-#define WORKLOAD_OPTIONS                                                             \
-    (TAKES(PATTERN_TEXT) | TAKES(SET) | TAKES(BLOCK) | TAKES(GRID) | TAKES(DOMAIN) | \
-     TAKES(KERNEL) | TAKES(SMEM) | TAKES(REGS) | TAKES(MAX_INSTRUCTIONS))
+#define WORKLOAD_OPTIONS                                                                       \
+    (TAKES(PATTERN_TEXT) | TAKES(SET) | TAKES(BLOCK) | TAKES(GRID) | TAKES(DOMAIN) |           \
+     TAKES(KERNEL) | TAKES(ARG) | TAKES(SMEM) | TAKES(REGS) | TAKES(DEFINE) | TAKES(INCLUDE) | \
+     TAKES(STD) | TAKES(COMPILER) | TAKES(MAX_INSTRUCTIONS))
 #define REPLAY_OPTIONS (TAKES(GPU) | TAKES(JOBS))
 #define REPORT_OPTIONS (TAKES(FORMAT) | TAKES(OUTPUT))
 

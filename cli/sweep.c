@@ -1,29 +1,51 @@
+#include <stdint.h>
+#include <stdlib.h>
+
 #include "files.h"
+#include "messages.h"
 #include "progress.h"
+
+static wm_status rank(const wm_cli_arguments *arguments, wm_workload **workloads, size_t count,
+                      wm_error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        workloads[i] = i ? wm_workload_open(arguments->operands[i], err)
+                         : wm_cli_open_workload(arguments, err);
+        if (!workloads[i])
+            return err->status;
+    }
+    wm_cli_progress progress;
+    wm_cli_progress_start(&progress, arguments->options);
+    wm_result *result = wm_sweep_several(workloads, count, arguments->options, err);
+    wm_cli_progress_clear(&progress);
+    return wm_cli_deliver(result, arguments, err);
+}
 
 static wm_status sweep(const wm_cli_arguments *arguments, wm_error *err)
 {
-    wm_workload *workload = wm_cli_open_workload(arguments, err);
-    if (!workload)
-        return err->status;
-    wm_cli_progress progress;
-    wm_cli_progress_start(&progress, arguments->options);
-    wm_result *result = wm_sweep(workload, arguments->options, err);
-    wm_cli_progress_clear(&progress);
-    wm_workload_free(workload);
-    return wm_cli_deliver(result, arguments, err);
+    const size_t count = arguments->operand_count ? arguments->operand_count : 1;
+    wm_workload **workloads = calloc(count, sizeof *workloads);
+    if (!workloads)
+        return wm_cli_fail(err, WM_ERR_MEMORY, "out of memory");
+    const wm_status status = rank(arguments, workloads, count, err);
+    for (size_t i = 0; i < count; i++)
+        wm_workload_free(workloads[i]);
+    free(workloads);
+    return status;
 }
 
 const wm_cli_command wm_cli_sweep = {
     .name = "sweep",
-    .operands = "WORKLOAD",
-    .most_operands = 1,
+    .operands = "WORKLOAD...",
+    .most_operands = SIZE_MAX,
     .summary = "replay many block shapes and parameters, and rank them",
     .description =
-        "Replays a pattern with each block shape and each combination of the varied parameters, "
+        "Replays a kernel with each block shape and each combination of the varied parameters, "
         "and\n"
-        "ranks them by estimated time. A shape that cannot launch is listed with the reason. One\n"
-        "that leaves part of the work undone is flagged, not ranked as faster.\n",
+        "ranks them by estimated time. Several workloads or kernels are ranked in one table. A "
+        "shape\n"
+        "that cannot launch is listed with the reason. One that leaves part of the work undone is\n"
+        "flagged, not ranked as faster.\n",
     .options = WORKLOAD_OPTIONS | TAKES(BLOCKS) | TAKES(VARY) | REPLAY_OPTIONS | REPORT_OPTIONS,
     .examples =
         {
@@ -32,6 +54,8 @@ const wm_cli_command wm_cli_sweep = {
              "sweep transpose --set n=256 --blocks 16x16,32x8,32x32 --vary pad=0,1 -o report.md"},
             {"One shape and many values of a parameter, for a spreadsheet",
              "sweep strided --set n=16384 --block 256 --vary stride=1,2,4,8,16,32 -o strides.csv"},
+            {"Two kernels against each other, on square tiles",
+             "sweep transpose_naive transpose --set n=256 --vary T=8,16,32 --block T,T"},
         },
     .run = sweep,
 };

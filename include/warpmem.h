@@ -45,8 +45,9 @@ wm_options *wm_options_new(wm_error *err);
 void wm_options_free(wm_options *options);
 
 /* Sets an option by its command-line name and spelling: ("block", "32x8"), ("set", "n=1024").
- * The names are gpu, block, grid, domain, blocks, set, vary, kernel, smem, regs, jobs and
- * max-instructions. "set", "vary" and "blocks" add to earlier calls; the others replace. */
+ * The names are gpu, block, grid, domain, blocks, set, vary, kernel, arg, D, I, std, compiler,
+ * smem, regs, jobs and max-instructions. "set", "vary", "blocks", "arg", "D" and "I" add to earlier
+ * calls, and so does "kernel" for a sweep; the others replace. */
 wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err);
 
 /* Called after each configuration of a sweep, from any thread but never from two at once.
@@ -58,10 +59,11 @@ void wm_options_on_progress(wm_options *options, wm_progress_fn *callback, void 
 
 typedef struct wm_workload wm_workload;
 
-/* Opens a built-in pattern by name, a pattern or trace file, a folder of traces, or "-" for
- * standard input. The format is told by content. What comes from a pipe can be used once. */
+/* Opens a built-in pattern by name, a file of a pattern, PTX, CUDA source or a trace, a folder of
+ * traces, or "-" for standard input. The format is told by content. A trace that comes from a pipe
+ * can be used once. CUDA source is compiled by each run. */
 wm_workload *wm_workload_open(const char *name, wm_error *err);
-/* Takes the text of a pattern. `name` stands for the file in messages and reports. */
+/* Takes the text of a pattern or of PTX. `name` stands for the file in messages and reports. */
 wm_workload *wm_workload_from_text(const char *name, const char *text, wm_error *err);
 void wm_workload_free(wm_workload *workload);
 
@@ -69,10 +71,14 @@ void wm_workload_free(wm_workload *workload);
 
 typedef struct wm_result wm_result;
 
-/* Replays one launch of a pattern, or each launch of a trace. `options` may be NULL throughout. */
+/* Replays one launch of a kernel, or each launch of a trace. `options` may be NULL throughout. */
 wm_result *wm_analyze(wm_workload *workload, const wm_options *options, wm_error *err);
 /* Replays each block shape with each combination of the varied parameters, and ranks them. */
 wm_result *wm_sweep(wm_workload *workload, const wm_options *options, wm_error *err);
+/* The same for several patterns, PTX files and CUDA files in one ranking. Their names must differ.
+ * A named argument, a parameter or a kernel's name has to fit only one of them. */
+wm_result *wm_sweep_several(wm_workload *const *workloads, size_t count, const wm_options *options,
+                            wm_error *err);
 
 /* Wherever a function writes to a `path`, the file appears whole or not at all, and NULL or "-"
  * means standard output. */

@@ -27,6 +27,19 @@ wm_status wm_launch_check_size(wm_dim3 grid, wm_dim3 block, wm_error *err)
     return WM_OK;
 }
 
+wm_dim3 wm_usual_block(wm_dim3 domain)
+{
+    if (domain.z > 1)
+        return (wm_dim3){8, 8, 4};
+    return domain.y > 1 ? (wm_dim3){16, 16, 1} : (wm_dim3){256, 1, 1};
+}
+
+wm_status wm_launch_add_param(wm_launch *launch, wm_param param, wm_error *err)
+{
+    param.name = wm_arena_string(&launch->arena, param.name);
+    return param.name && WM_PUSH(launch->params, param) ? WM_OK : wm_fail_memory(err);
+}
+
 wm_status wm_launch_note(wm_launch *launch, wm_note_kind kind, wm_error *err, const char *format,
                          ...)
 {

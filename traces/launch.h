@@ -44,6 +44,11 @@ static inline uint32_t wm_launch_warps_per_block(const wm_launch *launch)
 /* Refuses, with WM_ERR_LAUNCH, a grid or block that no CUDA GPU accepts. */
 wm_status wm_launch_check_size(wm_dim3 grid, wm_dim3 block, wm_error *err);
 
+/* For a launch that is given only the threads that it needs. */
+wm_dim3 wm_usual_block(wm_dim3 domain);
+
+/* Copies the name. */
+wm_status wm_launch_add_param(wm_launch *launch, wm_param param, wm_error *err);
 wm_status wm_launch_note(wm_launch *launch, wm_note_kind kind, wm_error *err, const char *format,
                          ...) WM_PRINTF(4, 5);
 void wm_launch_free(wm_launch *launch);

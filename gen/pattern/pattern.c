@@ -57,11 +57,26 @@ const char *wm_pattern_name(const wm_pattern *pattern)
     return pattern->name;
 }
 
+static const wm_symbol *param_at(const wm_pattern *pattern, size_t index)
+{
+    const wm_symbol *param = pattern->params;
+    while (param && index--)
+        param = param->next;
+    return param;
+}
+
+const char *wm_pattern_param_name(const wm_pattern *pattern, size_t index)
+{
+    const wm_symbol *param = param_at(pattern, index);
+    return param ? param->name : NULL;
+}
+
 /* One use of a pattern with a config. */
 typedef struct {
     wm_setup setup;
     wm_pattern *retyped;
-    wm_builder *builder; /* NULL when only the domain is wanted */
+    void (*set_sizes)(wm_setup *s); /* if only those are wanted */
+    wm_builder *builder;            /* if the kernel is */
 } job;
 
 /* A parameter that does not fit an int is a long, which changes the type of all that uses it. That
@@ -90,30 +105,49 @@ static wm_status attempt(job *j)
     if (j->builder) {
         wm_set_launch(&j->setup, wm_builder_launch(j->builder));
         wm_lower_kernel(&j->setup, j->builder);
-    } else {
-        wm_set_domain(&j->setup);
+    } else if (j->set_sizes) {
+        j->set_sizes(&j->setup);
     }
     return WM_OK;
 }
 
-static wm_status run(const wm_pattern *pattern, const wm_config *config, wm_builder *builder,
-                     wm_dim3 *domain, wm_error *err)
+/* Leaves the parameters and the sizes in the job's setup. */
+static wm_status run(job *j, const wm_pattern *pattern, const wm_config *config, wm_error *err)
 {
-    job j = {.setup = {.reporter = {.file = pattern->file, .err = err},
-                       .pattern = pattern,
-                       .config = config},
-             .builder = builder};
-    const wm_status status = attempt(&j);
-    *domain = j.setup.domain;
-    wm_arena_free(&j.setup.scratch);
-    wm_pattern_free(j.retyped);
+    j->setup = (wm_setup){
+        .reporter = {.file = pattern->file, .err = err}, .pattern = pattern, .config = config};
+    const wm_status status = attempt(j);
+    wm_arena_free(&j->setup.scratch);
+    wm_pattern_free(j->retyped);
     return status;
+}
+
+wm_status wm_pattern_param_value(const wm_pattern *pattern, const wm_config *config, size_t index,
+                                 int64_t *value, wm_error *err)
+{
+    job j = {0};
+    WM_TRY(run(&j, pattern, config, err));
+    *value = j.setup.params[param_at(pattern, index)->number];
+    return WM_OK;
 }
 
 wm_status wm_pattern_domain(const wm_pattern *pattern, const wm_config *config, wm_dim3 *domain,
                             wm_error *err)
 {
-    return run(pattern, config, NULL, domain, err);
+    job j = {.set_sizes = wm_set_domain};
+    WM_TRY(run(&j, pattern, config, err));
+    *domain = j.setup.domain;
+    return WM_OK;
+}
+
+wm_status wm_pattern_shapes(const wm_pattern *pattern, const wm_config *config, wm_dim3 *block,
+                            wm_dim3 *grid, wm_error *err)
+{
+    job j = {.set_sizes = wm_set_shapes};
+    WM_TRY(run(&j, pattern, config, err));
+    *block = j.setup.block;
+    *grid = j.setup.grid;
+    return WM_OK;
 }
 
 wm_status wm_pattern_open(const wm_pattern *pattern, const wm_config *config, wm_source **source,
@@ -122,8 +156,8 @@ wm_status wm_pattern_open(const wm_pattern *pattern, const wm_config *config, wm
     wm_builder *builder = wm_builder_new(err);
     if (!builder)
         return err->status;
-    wm_dim3 domain;
-    const wm_status status = run(pattern, config, builder, &domain, err);
+    job j = {.builder = builder};
+    const wm_status status = run(&j, pattern, config, err);
     if (status != WM_OK) {
         wm_builder_free(builder);
         return status;

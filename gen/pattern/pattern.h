@@ -21,6 +21,15 @@ void wm_pattern_free(wm_pattern *pattern);
 /* The kernel's name. */
 const char *wm_pattern_name(const wm_pattern *pattern);
 
+/* NULL past the last. */
+const char *wm_pattern_param_name(const wm_pattern *pattern, size_t index);
+/* What the config sets it to, or else its default. */
+wm_status wm_pattern_param_value(const wm_pattern *pattern, const wm_config *config, size_t index,
+                                 int64_t *value, wm_error *err);
+/* Those that the launch would have. */
+wm_status wm_pattern_shapes(const wm_pattern *pattern, const wm_config *config, wm_dim3 *block,
+                            wm_dim3 *grid, wm_error *err);
+
 /* The threads that the launch would want in each dimension, from which a sweep picks its shapes;
  * all zero if neither the pattern nor the config has a domain. */
 wm_status wm_pattern_domain(const wm_pattern *pattern, const wm_config *config, wm_dim3 *domain,

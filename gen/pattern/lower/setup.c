@@ -83,11 +83,7 @@ static wm_dim3 choose_block(wm_setup *s)
         return s->config->block;
     if (s->pattern->block.sizes[0])
         return sizes_of(s, &s->pattern->block, "a size of the block");
-    if (!wm_dim3_given(s->domain))
-        return (wm_dim3){WM_WARP_LANES, 1, 1};
-    if (s->domain.z > 1)
-        return (wm_dim3){8, 8, 4};
-    return s->domain.y > 1 ? (wm_dim3){16, 16, 1} : (wm_dim3){256, 1, 1};
+    return wm_dim3_given(s->domain) ? wm_usual_block(s->domain) : (wm_dim3){WM_WARP_LANES, 1, 1};
 }
 
 static wm_dim3 choose_grid(wm_setup *s)
@@ -97,6 +93,13 @@ static wm_dim3 choose_grid(wm_setup *s)
     if (s->pattern->grid.sizes[0] && !wm_dim3_given(s->config->domain))
         return sizes_of(s, &s->pattern->grid, "a size of the grid");
     return wm_dim3_given(s->domain) ? wm_dim3_cover(s->domain, s->block) : (wm_dim3){1, 1, 1};
+}
+
+void wm_set_shapes(wm_setup *s)
+{
+    wm_set_domain(s);
+    s->block = choose_block(s);
+    s->grid = choose_grid(s);
 }
 
 /* Checks each requirement as soon as `newly_known` lets it be, so that its message comes before
@@ -139,11 +142,10 @@ void wm_set_launch(wm_setup *s, wm_launch *launch)
     if (!launch->registers && pattern->registers)
         launch->registers = (uint32_t)wm_constant_within(s, pattern->registers, 1, MAX_REGISTERS,
                                                          "the number of registers");
-    for (const wm_symbol *param = pattern->params; param; param = param->next) {
-        const wm_param entry = {launch_text(s, launch, param->name), s->params[param->number]};
-        if (!WM_PUSH(launch->params, entry))
-            wm_escape_without_memory(&s->reporter);
-    }
+    for (const wm_symbol *param = pattern->params; param; param = param->next)
+        escape_unless_ok(s, wm_launch_add_param(launch,
+                                                (wm_param){param->name, s->params[param->number]},
+                                                s->reporter.err));
 }
 
 static uint32_t reach(uint32_t blocks, uint32_t threads, uint32_t wanted)

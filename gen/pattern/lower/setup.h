@@ -41,6 +41,8 @@ void *wm_scratch(wm_setup *s, size_t count, size_t size);
 /* Works out the parameters, and returns the set of those that do not fit an int. */
 uint64_t wm_set_params(wm_setup *s);
 void wm_set_domain(wm_setup *s);
+/* The domain, the block and the grid, unchecked. */
+void wm_set_shapes(wm_setup *s);
 /* After the parameters: sets the three sizes, checks the requirements and fills in `launch`. */
 void wm_set_launch(wm_setup *s, wm_launch *launch);
 /* Adds a note if the grid leaves part of the pattern's domain out. */

@@ -1,0 +1,254 @@
+/* Finds what a launch lacks, and makes up options in its place. These are tried out, without
+ * running the kernel, so that the example also has the contents that the kernel turns out to need.
+ */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "gen/ptx/launch/binder.h"
+
+enum { MOST_NAMED = 6, MOST_TRIALS = 24, EXAMPLE_SHARED_BYTES = 32768 };
+
+/* The first keeps even a matrix product short. The others are for expressions such as n / 1024. */
+static const uint32_t example_sizes[] = {256, 4096, 1 << 20};
+
+typedef struct {
+    wm_binder *b;
+    bool lacks_grid, lacks_block;
+    bool *needs_contents; /* by variable */
+    uint32_t size;
+    wm_ptx_gaps *gaps;
+    WM_VECTOR(wm_argument) arguments;
+    wm_expression_store store;
+    wm_config config;
+} example;
+
+static void write_parameters(const wm_ptx_kernel *kernel, bool with_types, size_t end,
+                             wm_buffer *text)
+{
+    wm_buffer_printf(text, "%.200s(", kernel->name);
+    for (uint32_t i = 0; i < kernel->signature.count; i++) {
+        const wm_ptx_parameter *parameter = &kernel->signature.parameters[i];
+        const char *type = with_types ? parameter->type : "";
+        if (parameter->is_hidden)
+            continue;
+        if (text->length + strlen(parameter->name) + sizeof ", , ...)" > end) {
+            wm_buffer_text(text, i ? ", ..." : "...");
+            break;
+        }
+        wm_buffer_printf(text, "%s%s%s%s", i ? ", " : "", type,
+                         *type && type[strlen(type) - 1] != '*' ? " " : "", parameter->name);
+    }
+    wm_buffer_text(text, ")");
+}
+
+void wm_ptx_write_signature(const wm_ptx_kernel *kernel, size_t room, wm_buffer *text)
+{
+    wm_buffer whole = {0};
+    write_parameters(kernel, true, SIZE_MAX, &whole);
+    write_parameters(kernel, whole.length <= room,
+                     whole.length <= room ? SIZE_MAX : text->length + room, text);
+    wm_buffer_free(&whole);
+}
+
+static bool is_missing(const wm_binder *b, uint32_t index)
+{
+    const wm_ptx_signature *signature = &b->kernel->signature;
+    if (index >= signature->count || b->slots[index].form)
+        return false;
+    const wm_ptx_parameter *parameter = &signature->parameters[index];
+    const bool is_needed = (parameter->is_used && !parameter->is_hidden) ||
+                           wm_expression_store_mentions(&b->scope.formulas->store, parameter->name);
+    for (uint32_t i = 0; is_needed && i < parameter->field_count; i++)
+        if (!wm_field_is_pointer(&parameter->fields[i]))
+            return true;
+    return false;
+}
+
+static bool is_given(const wm_binder *b, wm_extent which, wm_dim3 fixed)
+{
+    return wm_dim3_given(fixed) || b->scope.formulas->extents[which].sizes[0];
+}
+
+static void list_missing(example *e)
+{
+    const wm_binder *b = e->b;
+    const wm_config *config = b->scope.config;
+    wm_buffer *what = &e->gaps->what;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < b->kernel->signature.count; i++)
+        if (is_missing(b, i) && count++ < MOST_NAMED)
+            wm_buffer_printf(what, "%s%.30s", count > 1 ? ", " : "a value for ",
+                             b->kernel->names[i]);
+    if (count > MOST_NAMED)
+        wm_buffer_printf(what, " and %u more", count - MOST_NAMED);
+    const bool has_domain = is_given(b, WM_EXTENT_DOMAIN, config->domain);
+    e->lacks_grid = !has_domain && !is_given(b, WM_EXTENT_GRID, config->grid);
+    e->lacks_block = !has_domain && !e->lacks_grid && !wm_dim3_given(b->kernel->fixed_block) &&
+                     !is_given(b, WM_EXTENT_BLOCK, config->block);
+    if (e->lacks_grid || e->lacks_block)
+        wm_buffer_printf(what, "%s%s", count ? ", and " : "",
+                         e->lacks_grid ? "a --grid or a --domain" : "a --block");
+}
+
+static wm_status add_option(example *e, const char *flag, const char *value)
+{
+    const char *word = wm_arena_string(&e->gaps->arena, value);
+    return word && WM_PUSH(e->gaps->words, flag) && WM_PUSH(e->gaps->words, word)
+               ? WM_OK
+               : wm_fail_memory(e->b->err);
+}
+
+static void write_field(const example *e, const wm_ptx_field *field, wm_buffer *text)
+{
+    const uint32_t size = e->size;
+    if (field->role == WM_PTX_ROLE_REAL)
+        wm_buffer_text(text, "1.0");
+    else if (!wm_field_is_pointer(field))
+        wm_buffer_printf(text, "%u", field->bytes < WM_USUAL_NUMBER_BYTES ? 1 : size);
+    else
+        wm_buffer_printf(text, "rand:%u:%u", 1U << 24, size);
+}
+
+static void write_value(const example *e, uint32_t index, wm_buffer *text)
+{
+    const wm_ptx_signature *signature = &e->b->kernel->signature;
+    if (index >= signature->count) {
+        wm_buffer_text(text, "buf");
+        return;
+    }
+    const wm_ptx_parameter *parameter = &signature->parameters[index];
+    if (parameter->role != WM_PTX_ROLE_STRUCT) {
+        write_field(e, parameter->fields, text);
+        return;
+    }
+    const char *before = "{";
+    for (uint32_t i = 0; i < parameter->field_count; i++) {
+        if (wm_field_is_pointer(&parameter->fields[i]) && !e->needs_contents[index])
+            continue;
+        wm_buffer_printf(text, "%s%u=", before, parameter->fields[i].offset);
+        write_field(e, &parameter->fields[i], text);
+        before = ",";
+    }
+    wm_buffer_text(text, "}");
+}
+
+static wm_status add_argument(example *e, uint32_t index)
+{
+    wm_buffer text = {0};
+    wm_buffer_printf(&text, "%s=", e->b->kernel->names[index]);
+    write_value(e, index, &text);
+    wm_argument argument;
+    wm_error *err = e->b->err;
+    wm_status status = text.failed ? wm_fail_memory(err) : add_option(e, "--arg", text.bytes);
+    if (status == WM_OK && wm_argument_parse(text.bytes, &e->store, &argument, err) == WM_OK &&
+        !WM_PUSH(e->arguments, argument))
+        status = wm_fail_memory(err);
+    wm_buffer_free(&text);
+    return status;
+}
+
+static wm_status add_shapes(example *e)
+{
+    const wm_ptx_kernel *kernel = e->b->kernel;
+    const bool *thread = kernel->reads_thread_index, *block = kernel->reads_block_index;
+    if (e->lacks_grid && wm_dim3_given(kernel->fixed_block)) {
+        const uint32_t side = 2 * WM_MAX(kernel->body->entry->cluster.x, 1);
+        e->config.grid = (wm_dim3){side, block[1] ? side : 1, block[2] ? side : 1};
+        WM_TRY(add_option(e, "--grid", wm_dim3_format(e->config.grid).text));
+    } else if (e->lacks_grid) {
+        const uint32_t side = example_sizes[0];
+        e->config.domain = (wm_dim3){side, thread[1] || block[1] ? side : 1,
+                                     thread[2] || block[2] ? WM_WARP_LANES : 1};
+        WM_TRY(add_option(e, "--domain", wm_dim3_format(e->config.domain).text));
+    } else if (e->lacks_block) {
+        e->config.block = wm_ptx_usual_block(kernel, (wm_dim3){UINT32_MAX, UINT32_MAX, UINT32_MAX});
+        WM_TRY(add_option(e, "--block", wm_dim3_format(e->config.block).text));
+    }
+    if (!wm_binder_lacks_shared_size(e->b))
+        return WM_OK;
+    e->config.dynamic_shared = EXAMPLE_SHARED_BYTES;
+    return add_option(e, "--smem", wm_dim3_format((wm_dim3){EXAMPLE_SHARED_BYTES, 1, 1}).text);
+}
+
+static wm_status compose(example *e)
+{
+    const wm_binder *b = e->b;
+    e->gaps->words.count = e->arguments.count = 0;
+    for (size_t i = 0; i < b->request->argument_count; i++)
+        if (!WM_PUSH(e->arguments, b->request->arguments[i]))
+            return wm_fail_memory(b->err);
+    WM_TRY(add_shapes(e));
+    for (uint32_t i = 0; i < b->kernel->body->variables.count; i++)
+        if (is_missing(b, i) || e->needs_contents[i])
+            WM_TRY(add_argument(e, i));
+    return WM_OK;
+}
+
+/* Whether the message asks for contents that the example can add. */
+static bool learn_from(example *e, const char *message)
+{
+    const wm_binder *b = e->b;
+    const char *flag = strstr(message, "--arg ");
+    wm_span name = wm_span_of(flag ? flag + strlen("--arg ") : "");
+    wm_span_skip(&name, "'");
+    char text[256];
+    snprintf(text, sizeof text, "%.*s", (int)wm_identifier_length(name), name.start);
+    const uint32_t index = wm_ptx_kernel_find(b->kernel, text);
+    if (index == WM_NONE || b->slots[index].form || e->needs_contents[index])
+        return false;
+    return e->needs_contents[index] = true;
+}
+
+static wm_status make_example(example *e)
+{
+    const wm_binder *b = e->b;
+    e->needs_contents = wm_arena_alloc(&e->gaps->arena, b->kernel->body->variables.count + 1, 1);
+    if (!e->needs_contents)
+        return wm_fail_memory(b->err);
+    e->config = *b->scope.config;
+    e->config.max_instructions = 1;
+    for (size_t trial = 0, size = 0; trial < MOST_TRIALS; trial++) {
+        e->size = example_sizes[size % WM_ARRAY_LEN(example_sizes)];
+        WM_TRY(compose(e));
+        wm_ptx_request request = *b->request;
+        request.arguments = e->arguments.items;
+        request.argument_count = e->arguments.count;
+        wm_source *source = NULL;
+        wm_error outcome;
+        const wm_status status = wm_ptx_open(b->kernel, &request, &e->config, &source, &outcome);
+        if (status == WM_OK)
+            source->close(source);
+        if (status ==
+            WM_ERR_USAGE) /* a mistake in what was given may be why something is missing */
+            return (*b->err = outcome).status;
+        if (status == WM_ERR_LAUNCH ? size++ == WM_ARRAY_LEN(example_sizes)
+                                    : status != WM_ERR_INPUT || !learn_from(e, outcome.message))
+            break;
+    }
+    return WM_OK;
+}
+
+wm_status wm_ptx_find_gaps(const wm_ptx_kernel *kernel, const wm_ptx_request *request,
+                           const wm_config *config, wm_ptx_gaps *gaps, wm_error *err)
+{
+    wm_binder b;
+    example e = {.b = &b, .gaps = gaps};
+    wm_status status = wm_binder_open(&b, kernel, request, config, err);
+    if (status == WM_OK)
+        list_missing(&e);
+    if (gaps->what.failed)
+        status = wm_fail_memory(err);
+    if (status == WM_OK && gaps->what.length)
+        status = make_example(&e);
+    free(e.arguments.items);
+    wm_expression_store_free(&e.store);
+    wm_binder_close(&b);
+    return status;
+}
+
+void wm_ptx_gaps_free(wm_ptx_gaps *gaps)
+{
+    wm_buffer_free(&gaps->what);
+    free(gaps->words.items);
+    wm_arena_free(&gaps->arena);
+}
