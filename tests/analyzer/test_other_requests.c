@@ -51,7 +51,9 @@ static void test_a_bulk_copy_leaves_nothing_in_l1(void)
 static void test_a_bulk_copy_does_not_hold_the_pipe_of_l1(void)
 {
     static const char *const cases[][2] = {{"", "L1/shared"}, {"bulk", "latency"}};
-    write_text("one.ini", "sms = 1\nclock_mhz = 1000\nlaunch_ns = 1\nblock_start_cycles = 1\n");
+    write_text(
+        "one.ini",
+        "sms = 1\nclock_mhz = 1000\nlaunch_ns = 1\nblock_start_cycles = 1\nalu_cycles = 1\n");
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
         wm_buffer csv = {0};
         wm_buffer_text(&csv, HEADER);
