@@ -1,5 +1,6 @@
 /* Finds an instruction's form, fetches its sources and hands over its results. */
 #include "gen/ptx/lower/arithmetic/forms.h"
+#include "gen/ptx/lower/lowering.h"
 
 static bool fits(const wm_ptx_form *form, const wm_ptx_instr *instr, wm_ptx_modifiers *modifiers)
 {
@@ -117,8 +118,11 @@ bool wm_ptx_lower_arithmetic(wm_ptx_step *step)
                           .paired = WM_NONE};
     if (!find_form(&o))
         return false;
-    if (!o.form || has_selector(instr))
+    if (!o.form || has_selector(instr)) {
+        if (wm_ptx_has(instr, "cc"))
+            wm_ptx_set_carry(&o, wm_ptx_unknown(step, instr->mnemonic, WM_REG_ZERO));
         return true;
+    }
     set_usual_cost(&o);
     if (o.form->sources && !fetch_sources(&o))
         return true;

@@ -88,6 +88,11 @@ static inline wm_reg wm_ptx_widen(const wm_ptx_operation *o, wm_type from, wm_re
     return wm_build_convert(o->step->b, WM_S64, from, a);
 }
 
+static inline void wm_ptx_set_carry(const wm_ptx_operation *o, wm_reg value)
+{
+    wm_ptx_result(o->step, &(const wm_ptx_operand){.kind = WM_PTX_SPECIAL}, value);
+}
+
 /* ---- pieces.c ---- */
 
 wm_type wm_ptx_element_type(wm_ptx_type type);

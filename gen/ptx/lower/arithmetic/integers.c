@@ -71,7 +71,7 @@ static wm_reg carry_of(const wm_ptx_operation *o, wm_reg *a, wm_reg b)
 /* The GPU subtracts by adding the inverse and 1, so its flag is set when there is no borrow. */
 static wm_reg with_carry(const wm_ptx_operation *o, wm_reg carry_in)
 {
-    static const wm_ptx_operand carry = {.kind = WM_PTX_SPECIAL};
+
     wm_reg value = o->source_count == 3 ? product(o) : o->in[0];
     wm_reg term = o->in[o->source_count - 1];
     if (o->form->opcode == WM_IR_SUB)
@@ -79,7 +79,7 @@ static wm_reg with_carry(const wm_ptx_operation *o, wm_reg carry_in)
     const wm_reg first = carry_of(o, &value, term);
     const wm_reg second = carry_in == WM_REG_ZERO ? WM_REG_ZERO : carry_of(o, &value, carry_in);
     if (wm_ptx_with(o, WM_MOD_CC))
-        wm_ptx_result(o->step, &carry, wm_ptx_logic(o, WM_IR_OR, first, second));
+        wm_ptx_set_carry(o, wm_ptx_logic(o, WM_IR_OR, first, second));
     return value;
 }
 

@@ -50,16 +50,14 @@ static wm_reg move(wm_ptx_operation *o)
         copy_vector(o, to, from);
         return WM_NONE;
     }
-    /* Triton writes braces around a single register. */
-    if (from->kind == WM_PTX_VECTOR && from->count == 1)
-        from = from->items;
+
     const wm_reg value = from->kind == WM_PTX_VECTOR && part_type(o, from)
                              ? pack(o, from, part_type(o, from))
                              : wm_ptx_source(o->step, from, o->step->instr->types[0]);
     if (to->kind == WM_PTX_VECTOR && part_type(o, to))
         unpack(o, to, part_type(o, to), value);
     else
-        wm_ptx_result(o->step, to->kind == WM_PTX_VECTOR && to->count == 1 ? to->items : to, value);
+        wm_ptx_result(o->step, to, value);
     return WM_NONE;
 }
 

@@ -76,7 +76,7 @@ wm_reg wm_ptx_logic(const wm_ptx_operation *o, wm_opcode op, wm_reg p, wm_reg q)
     for (uint32_t i = 0; i < 2 && op != WM_IR_XOR; i++) {
         uint64_t known = 0;
         if (wm_build_is_constant(o->step->b, sides[i], &known))
-            return (known != 0) == (op == WM_IR_OR) ? sides[i] : sides[1 - i];
+            return ((uint32_t)known != 0) == (op == WM_IR_OR) ? sides[i] : sides[1 - i];
     }
     return wm_ptx_apply(o, op, WM_U64, p, q);
 }
