@@ -1,32 +1,17 @@
 /* Speed and memory, each as a ratio between two things measured in this one run. */
-#include <stdio.h>
-#include <stdlib.h>
+
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "api/workload.h"
 #include "base/team.h"
+#include "bench/timing.h"
+#include "tests/support/launches.h"
 #include "tests/support/reference.h"
 #include "tests/support/runs.h"
 
-/* The two sides of a ratio take turns and their times are added up, so that a machine whose speed
- * drifts treats both alike. */
 enum { REPLAY_ROUNDS = 2, CORE_ROUNDS = 4 };
-
-static _Noreturn void give_up(const wm_error *err)
-{
-    fprintf(stderr, "bench: %s\n", err->message);
-    exit(EXIT_FAILURE);
-}
-
-static double now(void)
-{
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
-}
 
 static double time_run(run_verb *verb, const char *workload, const char *options, uint32_t jobs)
 {
@@ -45,19 +30,13 @@ static double time_run(run_verb *verb, const char *workload, const char *options
 static double time_reference(const char *name, uint64_t *requests)
 {
     wm_error err;
-    wm_source *source = NULL;
-    wm_kernel *kernel = NULL;
+    open_launch launch;
     reference_totals totals;
     const double start = now();
-    wm_workload *workload = wm_workload_open(name, &err);
-    if (!workload ||
-        wm_workload_source(workload, wm_options_or_defaults(NULL), &source, &err) != WM_OK ||
-        source->next_kernel(source, &kernel, &err) != WM_OK ||
-        reference_replay(kernel, 216 << 10, 50 << 20, &totals, &err) != WM_OK)
+    launch_open(&launch, name, "");
+    if (reference_replay(launch.kernel, 216 << 10, 50 << 20, &totals, &err) != WM_OK)
         give_up(&err);
-    kernel->close(kernel);
-    source->close(source);
-    wm_workload_free(workload);
+    launch_close(&launch);
     *requests = totals.requests;
     return now() - start;
 }
@@ -161,13 +140,31 @@ static void bench_memory(void)
     printf("\n");
 }
 
-int main(void)
+static void bench_two_cores(void)
 {
-    bench_memory(); /* first, while this process, which the others are copied from, is small */
-    bench_replay();
     printf("Two cores against one, in seconds\n%-20s %10s %10s %8s %11s\n", "", "one", "two",
            "ratio", "two copies");
     bench_cores((job){"sweep stencil5", wm_sweep, "stencil5", ""});
     bench_cores((job){"analyze stencil5", wm_analyze, "stencil5", "set=ny=16384"});
+}
+
+int main(int count, char **words)
+{
+    /* Memory comes first, while this process, which the others are copied from, is small. */
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } parts[] = {{"memory", bench_memory},
+                 {"executor", bench_executor},
+                 {"replay", bench_replay},
+                 {"cores", bench_two_cores}};
+    bool ran = false;
+    for (size_t i = 0; i < WM_ARRAY_LEN(parts); i++)
+        if (count == 1 || strcmp(words[1], parts[i].name) == 0) {
+            parts[i].run();
+            ran = true;
+        }
+    if (!ran)
+        give_up(&(wm_error){.message = "usage: bench [memory|executor|replay|cores]"});
     return EXIT_SUCCESS;
 }

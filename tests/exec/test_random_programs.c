@@ -6,6 +6,7 @@
 #include "gen/ir/builder.h"
 #include "tests/support/harness.h"
 #include "tests/support/interpreter.h"
+#include "tests/support/recording.h"
 
 enum { PROGRAMS = 400, VARIABLES = 4, DEEPEST = 3, LONG_LOOP = 300 };
 
@@ -198,7 +199,7 @@ static void test_every_warp_makes_the_interpreters_requests(void)
         wm_program program = random_program(seed);
         recording want = {0};
         recording got = {0};
-        interpret(&program, &want);
+        interpret(&program, NULL, record_batch, &want);
         wm_error err;
         wm_kernel *kernel = NULL;
         REQUIRE(wm_kernel_from_program(&program, 0, &kernel, &err) == WM_OK, &err);

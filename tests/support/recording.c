@@ -5,7 +5,6 @@
 
 #include "tests/support/harness.h"
 #include "traces/spool.h"
-#include "traces/walk.h"
 
 void recording_add(recording *record, uint64_t block, uint32_t warp, wm_event event)
 {
@@ -17,8 +16,8 @@ void recording_add(recording *record, uint64_t block, uint32_t warp, wm_event ev
     REQUIRE(WM_PUSH(record->events, added), NULL);
 }
 
-static wm_status record_batch(void *record, uint64_t block, uint32_t warp, const wm_event *events,
-                              uint32_t count, wm_error *err)
+wm_status record_batch(void *record, uint64_t block, uint32_t warp, const wm_event *events,
+                       uint32_t count, wm_error *err)
 {
     (void)err;
     for (uint32_t i = 0; i < count; i++)

@@ -2,7 +2,7 @@
 #ifndef WM_TESTS_RECORDING_H
 #define WM_TESTS_RECORDING_H
 
-#include "traces/source.h"
+#include "traces/walk.h"
 
 typedef struct {
     uint64_t block;
@@ -19,6 +19,8 @@ typedef struct {
 
 /* Copies the event and its shape. */
 void recording_add(recording *record, uint64_t block, uint32_t warp, wm_event event);
+/* A wm_visit_fn that adds the events to a recording. */
+wm_visit_fn record_batch;
 /* Walks a kernel. It asserts nothing unless memory runs out, so threads may call it. */
 wm_status recording_of_kernel(recording *record, const wm_kernel *kernel, wm_error *err);
 /* Pushes the events one by one through a spool, which takes over *launch. */

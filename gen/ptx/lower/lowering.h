@@ -93,7 +93,8 @@ wm_reg wm_ptx_arrive(wm_ptx_step *step, const wm_ptx_operand *address, wm_reg ar
 /* warps.c: whether this is the lowest active lane of those in `members`. */
 wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg members);
 
-/* instructions.c */
+/* blocks.c and instructions.c */
+void wm_ptx_lower_blocks(wm_ptx_lowering *l);
 void wm_ptx_lower_instr(wm_ptx_lowering *l, const wm_ptx_instr *instr);
 
 #endif
