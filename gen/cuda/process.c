@@ -114,7 +114,7 @@ static wm_status watch(wm_process *process, const wm_workspace *space, pid_t chi
                            program, WM_PTX_MAX_BYTES >> 20);
         if (milliseconds_now() > deadline)
             return wm_fail(err, WM_ERR_INPUT,
-                           "%s did not finish in %u seconds; compile to PTX yourself and give that",
+                           "%s did not finish in %u s; compile to PTX yourself and give that",
                            program, seconds);
         if (wm_workspace_is_interrupted(space))
             return wm_fail(err, WM_ERR_CANCELLED, "interrupted");
