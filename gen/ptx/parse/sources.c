@@ -35,6 +35,7 @@ bool wm_ptx_source_is_library(const char *path)
 {
     static const char *const paths[] = {
         "*/warpmem-prelude*/*", "warpmem-prelude*/*", "*triton/language/*",
+        "*/torch/_inductor/runtime/*",
         /* the system and clang */
         "/usr/include/*", "*/include/c++/*", "*/lib/gcc/*", "*/lib/clang/*", "*/lib64/clang/*",
         "*/Microsoft Visual Studio/*",

@@ -3,13 +3,13 @@
 #ifndef WM_GEN_PTX_SIGNATURE_DECLARED_H
 #define WM_GEN_PTX_SIGNATURE_DECLARED_H
 
-#include "gen/ptx/signature.h"
+#include "gen/ptx/signature/reads.h"
 
 /* cuda.c */
 bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters,
                              wm_arena *arena);
 /* triton.c, once it is known which parameters are used */
-bool wm_ptx_declared_in_triton(const wm_ptx_body *body, wm_ptx_parameter *parameters,
-                               wm_arena *arena);
+bool wm_ptx_declared_in_triton(const wm_ptx_body *body, const wm_ptx_reads *reads,
+                               wm_ptx_parameter *parameters, wm_arena *arena);
 
 #endif

@@ -7,11 +7,10 @@
 #include "gen/ptx/parse/sources.h"
 #include "gen/ptx/signature/declared.h"
 #include "gen/ptx/signature/definition.h"
+#include "gen/ptx/signature/mentions.h"
 #include "gen/ptx/signature/tokens.h"
 
 enum { MOST_HIDDEN = 2 };
-
-typedef WM_VECTOR(wm_span) name_list;
 
 /* Only tensor maps that the kernel makes itself use the scratch memory. */
 static bool uses_scratch(const wm_ptx_function *entry)
@@ -43,7 +42,7 @@ static uint32_t count_hidden(const wm_ptx_body *body, const wm_ptx_parameter *pa
 }
 
 /* parameter: "*"? NAME (":" ANNOTATION)? ("=" DEFAULT)? */
-static bool add_python_names(wm_span list, name_list *names)
+static bool add_python_names(wm_span list, wm_ptx_name_list *names)
 {
     for (wm_scanner all = wm_scan(list, true); !wm_scan_done(&all);) {
         wm_scanner s = wm_scan(wm_scan_item(&all, ","), true);
@@ -59,7 +58,7 @@ static bool add_python_names(wm_span list, name_list *names)
 
 /* Triton's IR lists just what is passed: tt.func public @k(%x: !tt.ptr<f32> loc("x"(#loc)), ...
  * Before 3.5 it calls them %arg0 and so on, as we do. */
-static bool add_ir_names(wm_span ir, const char *kernel, name_list *names)
+static bool add_ir_names(wm_span ir, const char *kernel, wm_ptx_name_list *names)
 {
     const char *start = memmem(ir.start, ir.length, "tt.func public @", 16);
     wm_span rest = {start, start ? ir.length - (size_t)(start - ir.start) : 0};
@@ -77,7 +76,7 @@ static bool add_ir_names(wm_span ir, const char *kernel, name_list *names)
     return true;
 }
 
-static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, name_list *names)
+static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names)
 {
     const char *file = body->module->file;
     const char *dot = strrchr(wm_ptx_source_name(file), '.');
@@ -90,7 +89,7 @@ static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, name_list *n
     return ok;
 }
 
-static bool find_python_names(const wm_ptx_body *body, wm_buffer *text, name_list *names)
+static bool find_python_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names)
 {
     const wm_ptx_function *entry = body->entry;
     wm_span list;
@@ -101,9 +100,11 @@ static bool find_python_names(const wm_ptx_body *body, wm_buffer *text, name_lis
     return add_python_names(list, names);
 }
 
-static bool give_names(const name_list *names, wm_ptx_parameter *parameters, wm_arena *arena)
+static bool give_names(const wm_ptx_name_list *names, wm_ptx_parameter *parameters, wm_arena *arena)
 {
     for (size_t i = 0; i < names->count; i++) {
+        if (!names->items[i].length)
+            continue;
         char *name = wm_arena_text(arena, names->items[i].start, names->items[i].length);
         if (!name)
             return false;
@@ -113,13 +114,13 @@ static bool give_names(const name_list *names, wm_ptx_parameter *parameters, wm_
     return true;
 }
 
-bool wm_ptx_declared_in_triton(const wm_ptx_body *body, wm_ptx_parameter *parameters,
-                               wm_arena *arena)
+bool wm_ptx_declared_in_triton(const wm_ptx_body *body, const wm_ptx_reads *reads,
+                               wm_ptx_parameter *parameters, wm_arena *arena)
 {
     const uint32_t count = body->entry->param_count;
     size_t passed = count - count_hidden(body, parameters);
     wm_buffer text = {0};
-    name_list names = {0};
+    wm_ptx_name_list names = {0};
     bool ok = find_ir_names(body, &text, &names);
     if (names.count && names.count <= count && count - names.count <= count_last_pointers(body)) {
         passed = names.count;
@@ -127,10 +128,9 @@ bool wm_ptx_declared_in_triton(const wm_ptx_body *body, wm_ptx_parameter *parame
     }
     if (!passed || !parameters->name || strcmp(parameters->name, "arg0") == 0) {
         names.count = 0;
-        ok = ok && find_python_names(body, &text, &names);
-        /* With more names than parameters, nothing tells which are missing. */
-        if (names.count == passed)
-            ok = ok && give_names(&names, parameters, arena);
+        ok = ok && find_python_names(body, &text, &names) &&
+             wm_ptx_match_mentions(body, reads, (uint32_t)passed, &names) &&
+             give_names(&names, parameters, arena);
     }
     for (size_t i = passed; i < count; i++)
         parameters[i].is_hidden = true;
