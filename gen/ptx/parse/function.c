@@ -28,6 +28,11 @@ bool wm_ptx_read_common_directive(wm_ptx_parser *p)
     return true;
 }
 
+static wm_ptx_operand read_target(wm_ptx_parser *p)
+{
+    return wm_ptx_look_up(p, wm_ptx_expect_kind(p, WM_PTX_TOKEN_WORD, "a label or a function"));
+}
+
 /* label: NAME ":" ((".branchtargets" | ".calltargets") names ";" | ".callprototype" ... ";")? */
 static void read_label(wm_ptx_parser *p)
 {
@@ -36,7 +41,7 @@ static void read_label(wm_ptx_parser *p)
         .operand = {.kind = WM_PTX_LABEL, .index = (uint32_t)p->instrs.count}};
     wm_ptx_expect(p, ":");
     if (wm_ptx_accept(p, ".branchtargets") || wm_ptx_accept(p, ".calltargets")) {
-        meaning.operand = wm_ptx_read_list(p, WM_PTX_LIST, wm_ptx_read_operand);
+        meaning.operand = wm_ptx_read_list(p, WM_PTX_LIST, read_target);
         wm_ptx_expect(p, ";");
     } else if (wm_ptx_accept(p, ".callprototype")) {
         meaning.operand = (wm_ptx_operand){.kind = WM_PTX_LIST};

@@ -55,9 +55,11 @@ static wm_ptx_relocation read_address(wm_ptx_parser *p, uint64_t offset)
     address.is_generic = wm_ptx_followed_by(p, "(") && wm_ptx_accept(p, "generic");
     if (address.is_generic)
         wm_ptx_expect(p, "(");
+    const bool is_special = p->token.text.length && *p->token.text.start == '%';
     const wm_ptx_token name = wm_ptx_expect_kind(p, WM_PTX_TOKEN_WORD, "a name");
     address.target = wm_ptx_look_up(p, name);
-    if (address.target.kind != WM_PTX_VARIABLE && address.target.kind != WM_PTX_LABEL)
+    if (address.target.kind != WM_PTX_VARIABLE &&
+        (address.target.kind != WM_PTX_LABEL || is_special))
         wm_ptx_reject(p, name.line, "expected a variable or a function, found '%.*s'",
                       WM_SPAN_ARGS(name.text));
     if (address.is_generic) {
@@ -168,7 +170,7 @@ static void keep(const contents *c, wm_ptx_variable *variable)
     variable->relocation_count = (uint32_t)c->relocations.count;
     p->initial_bytes += c->bytes.length;
     for (size_t i = 0; i < c->relocations.count; i++)
-        wm_ptx_settle_later(p, &relocations[i].target);
+        wm_ptx_settle_later(p, &relocations[i].target, false);
 }
 
 void wm_ptx_read_initializer(wm_ptx_parser *p, wm_ptx_variable *variable,

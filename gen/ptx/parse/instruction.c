@@ -141,7 +141,7 @@ void wm_ptx_read_instruction(wm_ptx_parser *p)
     instr.location = p->lines->frame;
     if (!wm_ptx_at(p, ";")) {
         const wm_ptx_operand list = wm_ptx_read_list(
-            p, WM_PTX_LIST,
+            p, WM_PTX_NOTHING,
             wm_ptx_is(&instr, "call") ? wm_ptx_read_call_operand : wm_ptx_read_operand);
         instr.operands = list.items;
         instr.operand_count = list.count;

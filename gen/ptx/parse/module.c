@@ -105,19 +105,26 @@ static void read_address_size(wm_ptx_parser *p)
     wm_ptx_expect(p, "64");
 }
 
-/* After ".alias": NAME "," NAME ";" */
+/* NULL on failure. */
+static wm_ptx_meaning *read_function_name(wm_ptx_parser *p)
+{
+    wm_ptx_meaning *meaning = wm_ptx_declared_here(p, p->token.text);
+    if (!meaning || meaning->operand.kind != WM_PTX_FUNCTION)
+        wm_ptx_expected(p, "a declared function in .alias");
+    wm_ptx_advance(p);
+    return p->failed ? NULL : meaning;
+}
+
+/* After ".alias": NAME "," NAME ";". Calls are settled at the end, so earlier ones follow it too.
+ */
 static void read_alias(wm_ptx_parser *p)
 {
-    const wm_ptx_token alias = wm_ptx_expect_kind(p, WM_PTX_TOKEN_WORD, "a function's name");
+    wm_ptx_meaning *alias = read_function_name(p);
     wm_ptx_expect(p, ",");
-    const wm_span original = wm_ptx_expect_kind(p, WM_PTX_TOKEN_WORD, "a function's name").text;
-    wm_ptx_meaning *meaning = wm_ptx_declared_here(p, alias.text);
-    if (meaning && meaning->operand.kind == WM_PTX_FUNCTION)
-        meaning->alias_of = original;
-    else
-        wm_ptx_reject(p, alias.line, "expected a declared function after .alias, found '%.*s'",
-                      WM_SPAN_ARGS(alias.text));
+    const wm_ptx_meaning *original = read_function_name(p);
     wm_ptx_expect(p, ";");
+    if (alias && original)
+        alias->operand = original->operand;
 }
 
 /* definition: (".extern" | ".visible" | ".weak" | ".common")* (function | declaration) */

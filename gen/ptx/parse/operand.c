@@ -18,7 +18,7 @@ static wm_ptx_operand gather(wm_ptx_parser *p, wm_ptx_operand_kind kind, size_t 
     if (!wm_ptx_allocated(p, items))
         return (wm_ptx_operand){.kind = kind};
     for (size_t i = 0; i < count; i++)
-        wm_ptx_settle_later(p, &items[i]);
+        wm_ptx_settle_later(p, &items[i], kind == WM_PTX_NOTHING);
     return (wm_ptx_operand){.kind = kind, .count = (uint32_t)count, .items = items};
 }
 

@@ -46,7 +46,7 @@ bool wm_ptx_nest(wm_ptx_parser *p);
 
 static inline bool wm_ptx_spells(wm_span span, const char *text)
 {
-    return span.length == strlen(text) && memcmp(span.start, text, span.length) == 0;
+    return span.length == strlen(text) && memcmp(span.start, text, strlen(text)) == 0;
 }
 
 static inline bool wm_ptx_at(const wm_ptx_parser *p, const char *text)
@@ -95,7 +95,8 @@ void wm_ptx_read_initializer(wm_ptx_parser *p, wm_ptx_variable *variable,
 
 /* operand.c */
 
-/* Reads one or more items with commas between them into the module. */
+/* Reads one or more items with commas between them into the module. For an instruction's operands,
+ * `kind` is WM_PTX_NOTHING. */
 wm_ptx_operand wm_ptx_read_list(wm_ptx_parser *p, wm_ptx_operand_kind kind,
                                 wm_ptx_operand (*read_item)(wm_ptx_parser *));
 wm_ptx_operand wm_ptx_read_operand(wm_ptx_parser *p);

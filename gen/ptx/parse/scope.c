@@ -28,12 +28,17 @@ typedef struct {
     UT_hash_handle hh;
 } member;
 
+/* A placeholder is a label with a `name` of `count` characters, and its line in `index`. */
+typedef struct {
+    wm_ptx_operand *placeholder;
+    bool may_be_list;
+} reference;
+
 struct wm_ptx_names {
     name_entry *entries;
     member *members;
     WM_VECTOR(symbol *) symbols;
-    /* A placeholder is a label with a `name` of `count` characters, and its line in `index`. */
-    WM_VECTOR(wm_ptx_operand *) placeholders;
+    WM_VECTOR(reference) placeholders;
     struct {
         size_t symbols, placeholders;
     } starts[WM_PTX_MOST_NESTING + 1];
@@ -227,20 +232,16 @@ wm_ptx_operand wm_ptx_look_up(wm_ptx_parser *p, wm_ptx_token name)
                        name);
 }
 
-void wm_ptx_settle_later(wm_ptx_parser *p, wm_ptx_operand *operand)
+void wm_ptx_settle_later(wm_ptx_parser *p, wm_ptx_operand *operand, bool may_be_list)
 {
     if (operand->kind == WM_PTX_LABEL && operand->name)
-        wm_ptx_allocated(p, WM_PUSH(p->names->placeholders, operand));
+        wm_ptx_allocated(p, WM_PUSH(p->names->placeholders, (reference){operand, may_be_list}));
 }
 
 /* What a name that no function's scope declares stands for. */
 static wm_ptx_operand settle_in_module(wm_ptx_parser *p, wm_span name, uint32_t line)
 {
     const symbol *found = find_single(p->names, name);
-    if (found && found->meaning.alias_of.length) {
-        name = found->meaning.alias_of;
-        found = find_single(p->names, name);
-    }
     if (found)
         return found->meaning.operand;
     if (*name.start != '%')
@@ -252,8 +253,9 @@ static wm_ptx_operand settle_in_module(wm_ptx_parser *p, wm_span name, uint32_t 
 }
 
 /* False if that is left to an outer scope. */
-static bool settle(wm_ptx_parser *p, wm_ptx_operand *placeholder)
+static bool settle(wm_ptx_parser *p, reference use)
 {
+    wm_ptx_operand *placeholder = use.placeholder;
     const wm_span name = {placeholder->name, placeholder->count};
     wm_ptx_operand meant;
     if (p->names->depth) {
@@ -269,6 +271,9 @@ static bool settle(wm_ptx_parser *p, wm_ptx_operand *placeholder)
     }
     if (placeholder->bits && meant.kind != WM_PTX_VARIABLE)
         wm_ptx_reject(p, placeholder->index, "'%.*s' has an offset, but is not a variable",
+                      WM_SPAN_ARGS(name));
+    if (meant.kind == WM_PTX_LIST && !use.may_be_list)
+        wm_ptx_reject(p, placeholder->index, "'%.*s' is a list of targets; expected one value",
                       WM_SPAN_ARGS(name));
     meant.bits = placeholder->bits;
     meant.negated = placeholder->negated;

@@ -9,9 +9,8 @@ typedef struct {
     wm_ptx_operand operand;
     wm_ptx_variable variable; /* for a register, only its type counts */
     bool is_register, is_extern;
-    uint32_t lanes;   /* of a register: 1, or 2 for .v2 */
-    uint64_t range;   /* N of name<N>, or 0 */
-    wm_span alias_of; /* for a function */
+    uint32_t lanes; /* of a register: 1, or 2 for .v2 */
+    uint64_t range; /* N of name<N>, or 0 */
 } wm_ptx_meaning;
 
 /* The module's scope is open from start to end. */
@@ -32,6 +31,7 @@ wm_ptx_operand wm_ptx_add_variable(wm_ptx_parser *p, const wm_ptx_variable *vari
 /* The register or variable of that name. Any other name may be declared further on, and gives a
  * placeholder, which has to be passed to wm_ptx_settle_later once it lies where it will stay. */
 wm_ptx_operand wm_ptx_look_up(wm_ptx_parser *p, wm_ptx_token name);
-void wm_ptx_settle_later(wm_ptx_parser *p, wm_ptx_operand *operand);
+/* Only an instruction's whole operand may name a list of targets, so that lists cannot nest. */
+void wm_ptx_settle_later(wm_ptx_parser *p, wm_ptx_operand *operand, bool may_be_list);
 
 #endif

@@ -122,8 +122,13 @@ wm_span wm_scan_group(wm_scanner *s)
 wm_span wm_scan_item(wm_scanner *s, const char *separator)
 {
     const char *start = s->token.start;
-    while (!wm_scan_done(s) && !wm_scan_at(s, separator))
-        wm_scan_group(s);
+    for (bool in_value = false; !wm_scan_done(s) && !wm_scan_at(s, separator);) {
+        /* In a value, a < after a space is likelier to compare than to open a template. */
+        if (in_value && wm_scan_at(s, "<") && s->token.start[-1] == ' ')
+            wm_scan_next(s);
+        else
+            in_value |= wm_span_equal(wm_scan_group(s), wm_span_of("="));
+    }
     const wm_span item = {start, (size_t)(s->token.start - start)};
     wm_scan_next(s);
     return item;
