@@ -36,10 +36,27 @@ static WM_ALWAYS_INLINE void apply_op(wm_opcode op, const wm_lane_job *job, uint
         EACH_LANE(wm_integer_op(op, form, a, b))
 }
 
-static void apply_one_at_a_time(const wm_lane_job *job, uint32_t warps, uint64_t *restrict out)
+/* The operations without a loop of their own. The first few of them are common in real kernels. */
+static void apply_other(const wm_lane_job *job, uint32_t warps, uint64_t *restrict out)
 {
-    const wm_lane_input *in = job->in;
-    EACH_LANE(wm_evaluate(job->op, job->type, job->from, a, b, c))
+    const wm_lane_input in[] = {job->in[0], job->in[1], job->in[2]};
+    const wm_type type = job->type;
+    const wm_type from = job->from;
+    const bool fuses = job->op == WM_IR_FMA && (uint32_t)from == WM_ROUND_TO_EVEN;
+    const bool converts = job->op == WM_IR_CONVERT;
+    if (fuses && type == WM_F32)
+        EACH_LANE(wm_real_fma(WM_F32, a, b, c))
+    else if (fuses && type == WM_F64)
+        EACH_LANE(wm_real_fma(WM_F64, a, b, c))
+    else if (converts && type == WM_F32 && from == WM_S32)
+        EACH_LANE(wm_real_to_bits(WM_F32, (int32_t)a))
+    else if (converts && type == WM_F32 && from == WM_U32)
+        EACH_LANE(wm_real_to_bits(WM_F32, (uint32_t)a))
+    else if (converts && type == WM_S32 && from == WM_F32)
+        EACH_LANE(
+            wm_real_to_integer(wm_integer_form_of(WM_S32), WM_F32, wm_real_from_bits(WM_F32, a)))
+    else
+        EACH_LANE(wm_evaluate(job->op, type, from, a, b, c))
 }
 
 static bool has_own_loop(const wm_lane_job *job)
@@ -58,7 +75,7 @@ static WM_ALWAYS_INLINE void apply(const wm_lane_job *job, uint32_t warps, uint6
     switch (has_own_loop(job) ? job->op : WM_IR_OP_COUNT) {
         WM_COMMON_OPS(AS_CASE)
     default:
-        apply_one_at_a_time(job, warps, out);
+        apply_other(job, warps, out);
         break;
     }
 }

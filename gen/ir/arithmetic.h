@@ -204,4 +204,28 @@ static WM_ALWAYS_INLINE uint64_t wm_real_op(wm_opcode op, wm_type type, uint64_t
                            : wm_real_pass_nan(type, b, wm_real_pass_nan(type, a, result));
 }
 
+static WM_ALWAYS_INLINE uint64_t wm_real_fma(wm_type type, uint64_t a, uint64_t b, uint64_t c)
+{
+    const double x = wm_real_from_bits(type, a);
+    const double y = wm_real_from_bits(type, b);
+    const double z = wm_real_from_bits(type, c);
+    const double sum = type == WM_F32 ? fmaf((float)x, (float)y, (float)z) : fma(x, y, z);
+    const uint64_t result = wm_real_to_bits(type, sum);
+    return wm_real_pass_nan(type, b, wm_real_pass_nan(type, c, wm_real_pass_nan(type, a, result)));
+}
+
+/* Truncates and saturates. Here `from` may be any float type. */
+static WM_ALWAYS_INLINE uint64_t wm_real_to_integer(wm_integer_form form, wm_type from,
+                                                    double value)
+{
+    const uint64_t largest = form.mask ^ form.sign;
+    if (isnan(value))
+        return from == WM_F64 || form.bits == 64 ? form.mask ^ (form.mask >> 1) : 0;
+    if (value >= (double)largest)
+        return largest;
+    if (value <= -(double)form.sign)
+        return 0 - form.sign;
+    return value < 0 ? 0 - (uint64_t)-value : (uint64_t)value;
+}
+
 #endif

@@ -1,5 +1,7 @@
 #include "gen/ir/reals.h"
 
+#include <float.h>
+
 #include "gen/ir/rounding.h"
 #include "gen/ir/series.h"
 
@@ -10,11 +12,14 @@ static bool is_ordinary(double x)
 
 static uint64_t fused(wm_type type, uint32_t mode, double x, double y, double z)
 {
-    if (mode == WM_ROUND_TO_EVEN && type == WM_F32)
-        return wm_real_to_bits(type, fmaf((float)x, (float)y, (float)z));
-    if ((mode == WM_ROUND_TO_EVEN && type == WM_F64) || !isfinite(x) || !isfinite(y) ||
-        !isfinite(z))
+    if (!isfinite(x) || !isfinite(y) || !isfinite(z))
         return wm_float_encode(type, mode, fma(x, y, z));
+    /* Fast-math code flushes everywhere, but seldom has anything to flush. */
+    if (type == WM_F32 && mode == WM_MODE_FLUSH) {
+        const float sum = fmaf((float)x, (float)y, (float)z);
+        if (fabsf(sum) > FLT_MIN)
+            return wm_real_to_bits(type, sum);
+    }
     return wm_float_round(type, mode, wm_unrounded_fma(x, y, z, mode));
 }
 
@@ -86,26 +91,15 @@ static uint64_t clamped(wm_type type, uint32_t mode, uint64_t bits)
 uint64_t wm_real_rounded(wm_opcode op, wm_type type, uint32_t mode, uint64_t a, uint64_t b,
                          uint64_t c)
 {
+    if (op == WM_IR_FMA && mode == WM_ROUND_TO_EVEN && !wm_type_is_short_float(type))
+        return wm_real_fma(type, a, b, c);
     uint64_t result = rounded(op, type, mode, wm_float_decode(type, mode, a),
                               wm_float_decode(type, mode, b), wm_float_decode(type, mode, c));
     /* Of several NaNs, the last in this order wins. */
     const uint64_t order[] = {a, c, b, op == WM_IR_QUOTIENT ? a : b};
-    for (size_t i = 0; i < WM_ARRAY_LEN(order); i++)
+    for (size_t i = 0; type == WM_F64 && i < WM_ARRAY_LEN(order); i++)
         result = wm_real_pass_nan(type, order[i], result);
     return clamped(type, mode, result);
-}
-
-static uint64_t to_integer(wm_type type, wm_type from, double value)
-{
-    const wm_integer_form form = wm_integer_form_of(type);
-    const uint64_t largest = form.mask ^ form.sign;
-    if (isnan(value))
-        return from == WM_F64 || form.bits == 64 ? form.mask ^ (form.mask >> 1) : 0;
-    if (value >= (double)largest)
-        return largest;
-    if (value <= -(double)form.sign)
-        return 0 - form.sign;
-    return value < 0 ? 0 - (uint64_t)-value : (uint64_t)value;
 }
 
 /* Going through a double would round a large integer twice. */
@@ -135,6 +129,6 @@ uint64_t wm_real_convert(wm_type type, wm_type from, uint32_t mode, uint64_t bit
                                       : wm_extend(from, bits);
     const double value = wm_float_decode(from, 0, bits);
     if (!wm_type_is_float(type))
-        return to_integer(type, from, whole(value, mode));
+        return wm_real_to_integer(wm_integer_form_of(type), from, whole(value, mode));
     return clamped(type, mode, between_floats(type, from, mode, value, bits));
 }

@@ -1,5 +1,7 @@
 #include "gen/ir/rounding.h"
 
+#include <float.h>
+
 enum { DOUBLE_DIGITS = 53, TOP_DIGIT = 125 /* leaves room for a carry */ };
 
 typedef struct {
@@ -148,7 +150,8 @@ uint64_t wm_float_round(wm_type type, uint32_t mode, wm_unrounded value)
 
 uint64_t wm_float_encode(wm_type type, uint32_t mode, double value)
 {
-    if (mode == WM_ROUND_TO_EVEN && !wm_type_is_short_float(type))
+    const uint32_t harmless = fabs(value) >= FLT_MIN ? WM_MODE_FLUSH : 0;
+    if ((mode & ~harmless) == WM_ROUND_TO_EVEN && !wm_type_is_short_float(type))
         return wm_real_to_bits(type, value);
     if (isnan(value) && type == WM_F64)
         return wm_real_to_bits(type, value);
@@ -160,8 +163,7 @@ uint64_t wm_float_encode(wm_type type, uint32_t mode, double value)
 
 static double decode_magnitude(wm_type type, uint64_t bits)
 {
-    if (!wm_type_is_short_float(type))
-        return wm_real_from_bits(type, bits);
+
     const format *f = format_of(type);
     if (bits > f->largest)
         return bits == f->largest + 1 && type != WM_E4M3 ? INFINITY : NAN;
@@ -172,6 +174,11 @@ static double decode_magnitude(wm_type type, uint64_t bits)
 
 double wm_float_decode(wm_type type, uint32_t mode, uint64_t bits)
 {
+    if (!wm_type_is_short_float(type)) {
+        const double value = wm_real_from_bits(type, bits);
+        const double least = type == WM_F32 ? FLT_MIN : DBL_MIN;
+        return mode & WM_MODE_FLUSH && fabs(value) < least ? copysign(0, value) : value;
+    }
     const format *f = format_of(type);
     const uint64_t sign = sign_bit(type, true);
     const uint64_t rest = (bits & (sign - 1)) >> f->padding;

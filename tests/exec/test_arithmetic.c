@@ -58,10 +58,11 @@ static void test_edge_values(void)
 
 enum { THREADS = 2 * WM_WARP_LANES };
 
-static void expect_lanes_agree(const wm_lane_ops *ops, wm_opcode op, wm_type type, uint64_t *seed)
+static void expect_lanes_agree(const wm_lane_ops *ops, wm_opcode op, wm_type type, wm_type from,
+                               uint64_t *seed)
 {
     uint64_t lanes[3][THREADS];
-    wm_lane_job job = {op, type, (wm_type)random_below(seed, WM_F64 + 1), {{0}}};
+    wm_lane_job job = {op, type, from, {{0}}};
     for (uint32_t i = 0; i < 3; i++) {
         for (uint32_t t = 0; t < THREADS; t++) {
             const uint32_t shift = random_below(seed, 64);
@@ -95,8 +96,9 @@ static void test_each_instruction_set_agrees_with_one_lane_at_a_time(void)
     uint64_t seed = 1;
     for (uint32_t isa = WM_ISA_PORTABLE; isa <= wm_best_isa(); isa++)
         for (uint32_t op = 0; wm_opcode_makes_value(op); op++)
-            for (uint32_t type = 0; type <= WM_F64; type++)
-                expect_lanes_agree(wm_lane_ops_for(isa), op, type, &seed);
+            for (uint32_t types = 0; types < WM_TYPE_COUNT * WM_TYPE_COUNT; types++)
+                expect_lanes_agree(wm_lane_ops_for(isa), op, types / WM_TYPE_COUNT,
+                                   types % WM_TYPE_COUNT, &seed);
 }
 
 TEST_MAIN(TEST(test_edge_values), TEST(test_each_instruction_set_agrees_with_one_lane_at_a_time))

@@ -1,10 +1,15 @@
 /* cvt */
 #include "gen/ptx/lower/arithmetic/forms.h"
+#include "gen/ptx/lower/lowering.h"
 
 /* The register may be wider than the type. */
 static wm_reg extended(const wm_ptx_operation *o, wm_reg value)
 {
     const uint32_t bits = wm_ptx_type_bits(o->step->instr->types[0]);
+    const wm_ptx_operand *to = o->step->instr->operands;
+    const wm_ptx_register *registers = o->step->lowering->body->registers.items;
+    if (to->kind == WM_PTX_REGISTER && wm_ptx_type_bits(registers[to->index].type) <= bits)
+        return value;
     const wm_type as_bits = bits == 16 ? WM_U16 : bits == 32 ? WM_U32 : WM_U64;
     return wm_ptx_widen(o, wm_type_is_float(o->type) ? as_bits : o->type, value);
 }
@@ -25,12 +30,16 @@ static wm_reg between_integers(wm_ptx_operation *o)
 /* Here .ftz is for single precision alone. On the way to f16, the GPU ignores it. */
 static wm_reg recast(const wm_ptx_operation *o, wm_reg value)
 {
-    const bool flushes_source = o->second_type == WM_F32 && o->type != WM_F16;
-    const uint32_t ignored = o->type == WM_F32 ? 0 : WM_MODE_FLUSH;
-    const wm_reg in[3] = {flushes_source ? wm_ptx_flushed(o, WM_F32, value) : value,
-                          wm_ptx_number(o, o->second_type)};
+    const bool to_float = wm_type_is_float(o->type);
+    const bool can_flush = o->type == WM_F32 && wm_type_is_float(o->second_type);
+    const uint32_t mode = wm_ptx_mode(o) & ~(uint32_t)(can_flush ? 0 : WM_MODE_FLUSH);
+    if (o->second_type == WM_F32 && o->type != WM_F16)
+        value = wm_ptx_flushed(o, WM_F32, value);
     o->step->pipe = WM_CLASS_SPECIAL;
-    return wm_build_rounded(o->step->b, WM_IR_RECAST, o->type, wm_ptx_mode(o) & ~ignored, in);
+    if (mode == (to_float ? WM_ROUND_TO_EVEN : WM_ROUND_TO_ZERO) && o->type != o->second_type)
+        return wm_build_convert(o->step->b, o->type, o->second_type, value);
+    const wm_reg in[3] = {value, wm_ptx_number(o, o->second_type)};
+    return wm_build_rounded(o->step->b, WM_IR_RECAST, o->type, mode, in);
 }
 
 static wm_reg convert(wm_ptx_operation *o)
@@ -59,7 +68,12 @@ static wm_reg to_whole(wm_ptx_operation *o)
     if (o->type != o->second_type)
         return WM_NONE;
     o->step->pipe = WM_CLASS_SPECIAL;
-    return extended(o, wm_build_rounded(o->step->b, WM_IR_WHOLE, o->type, wm_ptx_mode(o), o->in));
+    const uint32_t mode = wm_ptx_mode(o);
+    if (mode == WM_ROUND_DOWN || mode == WM_ROUND_UP)
+        return extended(o,
+                        wm_build_unary(o->step->b, mode == WM_ROUND_UP ? WM_IR_CEIL : WM_IR_FLOOR,
+                                       o->type, o->in[0]));
+    return extended(o, wm_build_rounded(o->step->b, WM_IR_WHOLE, o->type, mode, o->in));
 }
 
 /* Of two sources, the first gives the upper element. */
