@@ -74,5 +74,7 @@ void wm_ptx_body_free(wm_ptx_body *body);
 
 /* Works out each register's definition and use count again, after instructions have changed. */
 wm_status wm_ptx_body_find_definitions(wm_ptx_body *body, wm_error *err);
+/* Tells registers apart again, and then does the same. No two instructions may share operands. */
+wm_status wm_ptx_body_split_registers(wm_ptx_body *body, wm_error *err);
 
 #endif

@@ -104,7 +104,10 @@ enum {
     WM_PTX_NO_RESULT = 8,    /* an atomic whose old value is not fetched */
     /* An atomic that becomes a load and compare-and-swaps until every lane has had its turn: in
      * any space if it has 16 bits, and else only in shared memory. See docs/assembler.md. */
-    WM_PTX_SWAP_LOOP = 16
+    WM_PTX_SWAP_LOOP = 16,
+    WM_PTX_NO_UNROLL = 32, /* it follows .pragma "nounroll" */
+    WM_PTX_MERGED =
+        64 /* a load made of several, whose last bytes may not be the program's to read */
 };
 
 typedef struct {

@@ -55,6 +55,15 @@ wm_ptx_body *wm_ptx_body_make(const wm_ptx_module *module, const wm_ptx_function
     return NULL;
 }
 
+wm_status wm_ptx_body_split_registers(wm_ptx_body *body, wm_error *err)
+{
+    wm_ptx_draft draft = {.body = body, .line = body->entry->line, .err = err};
+    wm_ptx_split_registers(&draft);
+    wm_arena_free(&draft.scratch);
+    WM_TRY(draft.status);
+    return wm_ptx_body_find_definitions(body, err);
+}
+
 void wm_ptx_body_free(wm_ptx_body *body)
 {
     if (!body)

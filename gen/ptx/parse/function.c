@@ -3,11 +3,13 @@
 #include "gen/ptx/parse/scope.h"
 
 /* After ".pragma": STRING ("," STRING)* ";" */
-static void skip_pragma(wm_ptx_parser *p)
+static void read_pragma(wm_ptx_parser *p)
 {
-    do
+    do {
+        if (wm_span_is(p->token.text, "\"nounroll\""))
+            p->next_flags |= WM_PTX_NO_UNROLL;
         wm_ptx_expect_kind(p, WM_PTX_TOKEN_STRING, "a string");
-    while (wm_ptx_accept(p, ","));
+    } while (wm_ptx_accept(p, ","));
     wm_ptx_expect(p, ";");
 }
 
@@ -18,7 +20,7 @@ bool wm_ptx_read_common_directive(wm_ptx_parser *p)
     } else if (wm_ptx_accept(p, ".file")) {
         wm_ptx_read_file(p);
     } else if (wm_ptx_accept(p, ".pragma")) {
-        skip_pragma(p);
+        read_pragma(p);
     } else if (wm_ptx_accept(p, ".section")) {
         wm_ptx_advance(p);
         wm_ptx_skip_brackets(p, "{", "}");

@@ -138,6 +138,8 @@ void wm_ptx_read_instruction(wm_ptx_parser *p)
     wm_ptx_instr instr = name->named;
     instr.guard = guard;
     instr.line = line;
+    instr.flags = p->next_flags;
+    p->next_flags = 0;
     instr.location = p->lines->frame;
     if (!wm_ptx_at(p, ";")) {
         const wm_ptx_operand list = wm_ptx_read_list(

@@ -30,6 +30,7 @@ typedef struct {
     uint32_t function; /* the one being read, or WM_NONE */
     WM_VECTOR(wm_ptx_type) registers;
     WM_VECTOR(wm_ptx_instr) instrs;
+    uint8_t next_flags; /* for the next instruction */
 } wm_ptx_parser;
 
 /* parser.c */
