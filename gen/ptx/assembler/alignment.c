@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "gen/ptx/assembler/shifts.h"
+
 enum { ALL_ZEROS = 16 /* more would never matter */ };
 
 typedef struct {
@@ -51,15 +53,8 @@ static bool literal(const question *q, uint32_t index, uint64_t *value)
 
 static bool is_address_or_literal(const question *q, uint32_t index)
 {
-    uint64_t value;
-    const wm_ptx_operand *operand = &q->instr->operands[index];
-    if (wm_ptx_is_settled(q->body, operand)) {
-        const wm_ptx_instr *definition = q->body->registers.items[operand->index].definition;
-        if (wm_ptx_is(definition, "mov") && definition->operand_count == 2 &&
-            definition->operands[1].kind == WM_PTX_VARIABLE)
-            return true;
-    }
-    return literal(q, index, &value);
+    const wm_ptx_operand_kind kind = wm_ptx_trace_source(q->body, q->instr, index).base->kind;
+    return kind == WM_PTX_VARIABLE || kind == WM_PTX_INTEGER;
 }
 
 static uint32_t integer_zeros(const question *q)
@@ -100,7 +95,11 @@ static uint32_t result_zeros(const question *q)
         wm_ptx_type_is_float(instr->types[1]) || wm_ptx_has(instr, "hi") ||
         wm_ptx_has(instr, "sat"))
         return 0;
-    return integer_zeros(q);
+    const wm_ptx_shifted sum = wm_ptx_trace_result(q->body, instr);
+    if (!sum.base)
+        return integer_zeros(q);
+    const uint32_t base_zeros = wm_ptx_low_zeros(q->body, q->zeros, sum.base);
+    return WM_MIN(base_zeros, zeros_of(sum.shift));
 }
 
 /* Returns whether anything changed. */

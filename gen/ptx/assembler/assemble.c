@@ -55,10 +55,19 @@ static wm_status combine_accesses(wm_ptx_editor *editor, wm_error *err)
     return wm_ptx_edit_finish(editor, err);
 }
 
+static wm_status unroll_loops(wm_ptx_editor *editor, wm_error *err)
+{
+    wm_ptx_unroll_loops(editor);
+    const bool has_copies = editor->edits.count > 0;
+    WM_TRY(wm_ptx_edit_finish(editor, err));
+    return has_copies ? wm_ptx_body_split_registers(editor->body, err) : WM_OK;
+}
+
 wm_status wm_ptx_assemble(wm_ptx_body *body, wm_error *err)
 {
     wm_ptx_editor editor = {.body = body};
     wm_ptx_place_variables(body);
+    WM_TRY(unroll_loops(&editor, err));
     drop_true_guards(&editor);
     WM_TRY(wm_ptx_edit_finish(&editor, err));
     wm_ptx_expand_fragments(&editor);

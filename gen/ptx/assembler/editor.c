@@ -94,17 +94,17 @@ static const char *resized_mnemonic(wm_arena *arena, const wm_ptx_instr *old, ui
     return text ? wm_arena_printf(arena, "%s.%s", text, wm_ptx_type_word(type)) : NULL;
 }
 
-void wm_ptx_edit_access(wm_ptx_editor *editor, const wm_ptx_instr *old, uint64_t shift,
-                        const wm_ptx_operand *parts, uint32_t count, wm_ptx_type type)
+wm_ptx_instr wm_ptx_edit_resized(wm_ptx_editor *editor, const wm_ptx_instr *old, uint64_t shift,
+                                 const wm_ptx_operand *parts, uint32_t count, wm_ptx_type type)
 {
     const char *mnemonic = resized_mnemonic(&editor->body->arena, old, count, type);
     wm_ptx_instr instr = wm_ptx_edit_make(editor, old, mnemonic, old->operands, old->operand_count);
     if (editor->failed)
-        return;
+        return instr;
     instr.operands[old->has_result ? 1 : 0].bits += shift;
     instr.operands[old->has_result ? 0 : 1] =
         count == 1 ? parts[0] : wm_ptx_edit_group(editor, WM_PTX_VECTOR, parts, count);
-    wm_ptx_edit_put(editor, old, instr);
+    return instr;
 }
 
 static int compare_edits(const void *left, const void *right)

@@ -26,13 +26,13 @@ void wm_ptx_edit_compute(wm_ptx_editor *editor, const wm_ptx_instr *old, const c
 /* A free move with old's guard. If `to` is wider than `type`, it is filled as a load would. */
 void wm_ptx_edit_move(wm_ptx_editor *editor, const wm_ptx_instr *old, wm_ptx_operand to,
                       wm_ptx_operand from, wm_ptx_type type);
-/* An ld or an st like `old`, but of these parts, and `shift` bytes further on. */
-void wm_ptx_edit_access(wm_ptx_editor *editor, const wm_ptx_instr *old, uint64_t shift,
-                        const wm_ptx_operand *parts, uint32_t count, wm_ptx_type type);
 
 /* A copy of `like` with another mnemonic and other operands. */
 wm_ptx_instr wm_ptx_edit_make(wm_ptx_editor *editor, const wm_ptx_instr *like, const char *mnemonic,
                               const wm_ptx_operand *operands, uint32_t count);
+/* An ld or an st like `old`, but of these parts, and `shift` bytes further on. */
+wm_ptx_instr wm_ptx_edit_resized(wm_ptx_editor *editor, const wm_ptx_instr *old, uint64_t shift,
+                                 const wm_ptx_operand *parts, uint32_t count, wm_ptx_type type);
 wm_ptx_operand wm_ptx_edit_register(wm_ptx_editor *editor, wm_ptx_type type);
 /* A vector or an address of copies of `items`. */
 wm_ptx_operand wm_ptx_edit_group(wm_ptx_editor *editor, wm_ptx_operand_kind kind,

@@ -49,6 +49,12 @@ static inline uint32_t wm_ptx_element_bytes(const wm_ptx_instr *instr)
     return wm_ptx_type_bits(instr->types[0]) / 8;
 }
 
+/* Of 32 or 64 bits. */
+static inline bool wm_ptx_is_long_integer(wm_ptx_type type)
+{
+    return type <= WM_PTX_S64 && (wm_ptx_type_bits(type) == 32 || wm_ptx_type_bits(type) == 64);
+}
+
 static inline bool wm_ptx_is_guarded(const wm_ptx_instr *instr)
 {
     return instr->guard.kind != WM_PTX_NOTHING;

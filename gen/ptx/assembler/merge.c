@@ -164,8 +164,11 @@ static void move_parts(const merged *all, const wm_ptx_access *access)
 static void put_merged(const merged *all, const wm_ptx_access *at)
 {
     const uint32_t bytes = wm_ptx_element_bytes(at->instr);
-    wm_ptx_edit_access(all->m->editor, at->instr, all->window.start - at->address.offset,
-                       all->parts, all->window.bytes / bytes, wm_ptx_bits_type(8 * bytes));
+    wm_ptx_instr wide =
+        wm_ptx_edit_resized(all->m->editor, at->instr, all->window.start - at->address.offset,
+                            all->parts, all->window.bytes / bytes, wm_ptx_bits_type(8 * bytes));
+    wide.flags |= wide.has_result ? WM_PTX_MERGED : 0;
+    wm_ptx_edit_put(all->m->editor, at->instr, wide);
 }
 
 static void merge_window(merger *m, const group *g, window w)

@@ -7,6 +7,8 @@
 
 void wm_ptx_place_variables(wm_ptx_body *body);
 
+/* The copies of a loop share its registers, until those are split again. */
+void wm_ptx_unroll_loops(wm_ptx_editor *editor);
 void wm_ptx_expand_fragments(wm_ptx_editor *editor);
 
 /* For each register, whether its value can have any effect. NULL, or to be freed. */

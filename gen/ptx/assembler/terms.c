@@ -105,13 +105,19 @@ static wm_ptx_sum multiply(wm_ptx_numbering *n, wm_ptx_sum a, wm_ptx_sum b)
                         a.offset * b.offset};
 }
 
-/* Constants are not carried through a change of width, as the narrow sum may have wrapped. */
-static bool keeps_constants(const wm_ptx_instr *instr)
+static bool is_small_constant(wm_ptx_sum value)
 {
-    const wm_ptx_type type = instr->types[0];
-    const uint32_t bits = wm_ptx_type_bits(type);
-    return (bits == 32 || bits == 64) && type <= WM_PTX_S64 &&
-           instr->modifier_count == 1U + wm_ptx_has(instr, "lo");
+    return !value.term && value.offset <= INT16_MAX;
+}
+
+/* Constants are not carried through a change of width, as the narrow sum may have wrapped. */
+static bool keeps_constants(const wm_ptx_instr *instr, const wm_ptx_sum *sources)
+{
+    if (!wm_ptx_is_long_integer(instr->types[0]))
+        return false;
+    if (wm_ptx_has(instr, "wide") || wm_ptx_is_long_integer(instr->types[1]))
+        return is_small_constant(sources[0]) && is_small_constant(sources[1]) && !sources[2].offset;
+    return instr->modifier_count == 1U + wm_ptx_has(instr, "lo");
 }
 
 static bool is_linear(wm_ptx_numbering *n, const wm_ptx_instr *instr, const wm_ptx_sum *sources,
@@ -121,7 +127,7 @@ static bool is_linear(wm_ptx_numbering *n, const wm_ptx_instr *instr, const wm_p
     const wm_ptx_sum b = sources[1];
     const uint32_t room =
         instr->operand_count > 1 ? wm_ptx_low_zeros(n->body, n->zeros, &instr->operands[1]) : 0;
-    if (wm_ptx_is(instr, "mov"))
+    if (wm_ptx_among(instr->name, "mov cvt"))
         *result = a;
     else if (wm_ptx_is(instr, "add") || (wm_ptx_is(instr, "or") && !b.term && !(b.offset >> room)))
         *result = add(n, a, b);
@@ -158,7 +164,7 @@ static wm_ptx_sum result_of(wm_ptx_numbering *n, const wm_ptx_instr *instr)
     else
         return fresh(n);
     wm_ptx_sum result;
-    if (keeps_constants(instr) && is_linear(n, instr, sources, &result))
+    if (keeps_constants(instr, sources) && is_linear(n, instr, sources, &result))
         return result;
     const uint64_t width = wm_ptx_register_bits(n->body, &instr->operands[0]);
     wm_ptx_memo_key key = {{wm_ptx_memo_text(width, instr->mnemonic)}};

@@ -139,8 +139,10 @@ static void load_parts(const narrowing *n, uint32_t first, uint32_t count)
     if (!used_of(n, first, count))
         return;
     if (stays_whole(n, first, count)) {
-        wm_ptx_edit_access(n->editor, n->load, (uint64_t)first * wm_ptx_element_bytes(n->load),
-                           n->parts + first, count, n->load->types[0]);
+        wm_ptx_edit_put(n->editor, n->load,
+                        wm_ptx_edit_resized(n->editor, n->load,
+                                            (uint64_t)first * wm_ptx_element_bytes(n->load),
+                                            n->parts + first, count, n->load->types[0]));
         return;
     }
     load_parts(n, first, count / 2);

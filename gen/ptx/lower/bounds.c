@@ -20,6 +20,12 @@ static const char *extent_of(wm_ptx_lowering *l, uint64_t bytes)
                : wm_ptx_text(l, ", which has %" PRIu64 " bytes", bytes);
 }
 
+/* The assembler may load three last words as four. */
+static uint64_t reach(const wm_ptx_step *step, uint32_t width, uint64_t bytes)
+{
+    return step->instr->flags & WM_PTX_MERGED ? wm_round_up(bytes, width) : bytes;
+}
+
 static void check_buffer(wm_ptx_step *step, const wm_ptx_region *region, wm_reg offset,
                          uint32_t width, uint64_t bytes)
 {
@@ -31,7 +37,7 @@ static void check_buffer(wm_ptx_step *step, const wm_ptx_region *region, wm_reg 
     else if (region->buffer)
         advice = "If the pointer is meant to lie inside its buffer, give it an offset; see "
                  "docs/arguments.md.";
-    wm_build_bounds(step->b, offset, width, bytes,
+    wm_build_bounds(step->b, offset, width, reach(step, width, bytes),
                     outside(step, width, region->title, extent, advice));
 }
 
@@ -79,7 +85,7 @@ static void check_space(wm_ptx_step *step, const wm_ptx_target *target, uint32_t
         advice = wm_ptx_text(
             l, "Check the index into %s, the block's size and, for dynamic shared memory, --smem.",
             l->regions.list.items[first].name);
-    wm_build_bounds(step->b, target->address, width, bytes,
+    wm_build_bounds(step->b, target->address, width, reach(step, width, bytes),
                     outside(step, width, titles[target->space], extent_of(l, bytes), advice));
 }
 
