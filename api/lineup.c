@@ -88,18 +88,51 @@ static wm_status add_members(wm_lineup *lineup, const wm_task *task, wm_error *e
     return WM_OK;
 }
 
-static wm_status check_name(const wm_lineup *lineup, const char *name, bool is_argument,
-                            wm_error *err)
+static wm_status check_param(const wm_lineup *lineup, const wm_launchable *member, const char *name,
+                             wm_error *err)
 {
-    if (!is_argument &&
-        wm_expression_store_mentions(&lineup->context.options->formulas.store, name))
+    if (wm_expression_store_mentions(&lineup->context.options->formulas.store, name))
         return WM_OK;
+    return member->check_name(member, name, false, err);
+}
+
+bool wm_lineup_heeds(const wm_lineup *lineup, const wm_launchable *member, size_t index,
+                     wm_varied_param *param)
+{
+    wm_error refusal;
+    return wm_options_param_for(lineup->context.options, index, member->workload->name, param) &&
+           check_param(lineup, member, param->name, &refusal) == WM_OK;
+}
+
+/* If no member heeds it, the first that it is meant for says why. */
+static wm_status check_heeded(const wm_lineup *lineup, size_t index, wm_error *err)
+{
+    const wm_options *options = lineup->context.options;
+    wm_varied_param param;
+    for (size_t i = 0; i < lineup->members.count; i++)
+        if (wm_lineup_heeds(lineup, lineup->members.items[i], index, &param))
+            return WM_OK;
+    for (size_t i = 0; i < lineup->members.count; i++) {
+        const wm_launchable *member = lineup->members.items[i];
+        if (wm_options_param_for(options, index, member->workload->name, &param))
+            return check_param(lineup, member, param.name, err);
+    }
+    const char *name = wm_options_param(options, index).name;
+    if (!strchr(name, ':'))
+        return WM_OK;
+    return wm_fail(err, WM_ERR_USAGE,
+                   "'%.300s' is for no workload; before the colon, write one as the command does",
+                   name);
+}
+
+static wm_status check_argument(const wm_lineup *lineup, const char *name, wm_error *err)
+{
     wm_error refusal = {0};
     for (size_t i = 0; i < lineup->members.count; i++) {
         const wm_launchable *member = lineup->members.items[i];
-        if (member->check_name(member, name, is_argument, err) == WM_OK)
+        if (member->check_name(member, name, true, err) == WM_OK)
             return WM_OK;
-        if (refusal.status == WM_OK && (!is_argument || member->workload->kind->takes_arguments))
+        if (refusal.status == WM_OK && member->workload->kind->takes_arguments)
             refusal = *err;
     }
     return (*err = refusal).status;
@@ -109,10 +142,10 @@ static wm_status check_names(const wm_lineup *lineup, wm_error *err)
 {
     const wm_options *options = lineup->context.options;
     for (size_t i = 0; i < wm_options_param_count(options); i++)
-        WM_TRY(check_name(lineup, wm_options_param(options, i).name, false, err));
+        WM_TRY(check_heeded(lineup, i, err));
     for (size_t i = 0; i < options->arguments.count; i++)
         if (options->arguments.items[i].name)
-            WM_TRY(check_name(lineup, options->arguments.items[i].name, true, err));
+            WM_TRY(check_argument(lineup, options->arguments.items[i].name, err));
     return WM_OK;
 }
 
@@ -161,12 +194,6 @@ void wm_lineup_free(wm_lineup *lineup)
     free(lineup->members.items);
     wm_compilations_free(&lineup->context.compilations);
     wm_data_files_free(&lineup->files);
+    wm_arena_free(&lineup->arena);
     free(lineup);
-}
-
-bool wm_lineup_heeds(const wm_lineup *lineup, const wm_launchable *member, const char *name)
-{
-    wm_error refusal;
-    return wm_expression_store_mentions(&lineup->context.options->formulas.store, name) ||
-           member->check_name(member, name, false, &refusal) == WM_OK;
 }

@@ -20,13 +20,15 @@ typedef struct {
     wm_data_files files;
     wm_random random;
     WM_VECTOR(wm_launchable *) members;
+    wm_arena arena;
 } wm_lineup;
 
 /* Each name and option has to be of use to one of them at least. The task has to outlive it. */
 wm_lineup *wm_lineup_new(const wm_task *task, wm_error *err);
 void wm_lineup_free(wm_lineup *lineup);
 
-/* Whether a value from --set or --vary can change the member's launches. */
-bool wm_lineup_heeds(const wm_lineup *lineup, const wm_launchable *member, const char *name);
+/* Whether parameter number `index` of the options can change the member's launches. */
+bool wm_lineup_heeds(const wm_lineup *lineup, const wm_launchable *member, size_t index,
+                     wm_varied_param *param);
 
 #endif

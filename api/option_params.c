@@ -1,5 +1,6 @@
 /* The options that give names their values: --set, --vary and -D. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/options.h"
 
@@ -19,8 +20,38 @@ wm_varied_param wm_options_param(const wm_options *options, size_t index)
     return (wm_varied_param){options->set.items[index].name, &options->set.items[index].value, 1};
 }
 
+static const char *without_workload(const char *name)
+{
+    const char *colon = strrchr(name, ':');
+    return colon ? colon + 1 : name;
+}
+
+static bool names_workload(const char *name, const char *workload)
+{
+    const size_t length = strlen(workload);
+    return (size_t)(without_workload(name) - name) == length + 1 &&
+           memcmp(name, workload, length) == 0;
+}
+
+bool wm_options_param_for(const wm_options *options, size_t index, const char *workload,
+                          wm_varied_param *param)
+{
+    *param = wm_options_param(options, index);
+    const char *whole = param->name;
+    param->name = without_workload(whole);
+    if (param->name != whole)
+        return names_workload(whole, workload);
+    for (size_t i = 0; i < wm_options_param_count(options); i++) {
+        const char *other = wm_options_param(options, i).name;
+        if (names_workload(other, workload) && strcmp(without_workload(other), whole) == 0)
+            return false;
+    }
+    return true;
+}
+
 static wm_status refuse_macro(const wm_options *options, const char *name, wm_error *err)
 {
+    name = without_workload(name);
     if (wm_formulas_macro(&options->formulas, name))
         return wm_fail(err, WM_ERR_USAGE,
                        "%.60s is given both by -D and by --set or --vary; leave the -D out", name);
@@ -46,7 +77,8 @@ static wm_status parse_value(wm_span text, int64_t *value, wm_error *err)
     return WM_OK;
 }
 
-/* Takes "NAME=" off the front of *text. */
+/* Takes "NAME=" off the front of *text. *name, if set, is the name before it in the same option,
+ * whose workload goes for this one too. */
 static wm_status parse_name(wm_options *options, wm_span *text, const char *example,
                             const char **name, wm_error *err)
 {
@@ -60,7 +92,9 @@ static wm_status parse_name(wm_options *options, wm_span *text, const char *exam
                        WM_SPAN_ARGS(whole), example);
     if (wm_options_param_count(options) >= MOST_PARAMS)
         return wm_fail(err, WM_ERR_USAGE, "there are more than %d parameters", MOST_PARAMS);
-    *name = wm_arena_text(&options->arena, word.start, word.length);
+    const char *before = *name && !memchr(word.start, ':', word.length) ? *name : "";
+    *name = wm_arena_printf(&options->arena, "%.*s%.*s", (int)(without_workload(before) - before),
+                            before, (int)word.length, word.start);
     if (!*name)
         return wm_fail_memory(err);
     for (size_t i = 0; i < options->varied.count; i++)
@@ -83,8 +117,8 @@ wm_status wm_options_set_params(wm_options *options, const char *text, wm_error 
 {
     wm_span rest = wm_span_of(text);
     WM_TRY(wm_check_digit_groups(rest, err));
+    wm_param param = {0};
     for (wm_span piece; wm_span_split(&rest, ",;", &piece);) {
-        wm_param param;
         int64_t number = 0;
         if (piece.start != text && wm_parse_signed(wm_span_trim(piece), &number))
             return wm_fail(err, WM_ERR_USAGE,
@@ -96,8 +130,6 @@ wm_status wm_options_set_params(wm_options *options, const char *text, wm_error 
             options->set.items[at] = param;
         else if (!WM_PUSH(options->set, param))
             return wm_fail_memory(err);
-        options->config.params = options->set.items;
-        options->config.param_count = options->set.count;
     }
     return WM_OK;
 }

@@ -18,7 +18,7 @@ typedef struct {
 struct wm_options {
     bool has_gpu;
     wm_gpu gpu;
-    wm_config config; /* its params are in `set`, and its shapes are left to `formulas` */
+    wm_config config; /* without params and shapes */
     wm_formulas formulas;
     WM_VECTOR(wm_param) set;
     WM_VECTOR(wm_varied_param) varied;
@@ -43,6 +43,10 @@ uint32_t wm_options_jobs(const wm_options *options);
 /* Those that are set, each with its one value, and then those that are varied. */
 size_t wm_options_param_count(const wm_options *options);
 wm_varied_param wm_options_param(const wm_options *options, size_t index);
+/* A name such as "a.ptx:n" is for that workload alone, and comes before a plain "n" there. Returns
+ * whether the parameter is for `workload`, and drops the workload from its name. */
+bool wm_options_param_for(const wm_options *options, size_t index, const char *workload,
+                          wm_varied_param *param);
 /* The first option that only a compiler could obey, or NULL. */
 const char *wm_options_for_compiler(const wm_options *options);
 

@@ -65,7 +65,9 @@ static wm_status open_source(const wm_task *task, wm_lineup **lineup, wm_source 
     if (!*lineup)
         return err->status;
     const wm_launchable *only = (*lineup)->members.items[0];
-    return only->open(only, &options->config, source, err);
+    wm_config config;
+    WM_TRY(wm_only_config(*lineup, &config, err));
+    return only->open(only, &config, source, err);
 }
 
 static wm_status analyze(const wm_task *task, wm_result *result, wm_error *err)

@@ -25,8 +25,8 @@ static wm_status list_choices(const wm_lineup *lineup, const wm_launchable *memb
     if (!all->params)
         return wm_fail_memory(err);
     for (size_t i = 0; i < most; i++) {
-        const wm_varied_param param = wm_options_param(options, i);
-        if (!wm_lineup_heeds(lineup, member, param.name))
+        wm_varied_param param;
+        if (!wm_lineup_heeds(lineup, member, i, &param))
             continue;
         all->params[all->count++] = param;
         all->combinations *= param.count;
@@ -116,6 +116,14 @@ wm_status wm_sweep_configs_make(const wm_lineup *lineup, wm_sweep_configs *confi
     for (size_t i = 0; i < lineup->members.count; i++)
         WM_TRY(add_member(lineup, lineup->members.items[i], has_several, configs, err));
     return WM_OK;
+}
+
+wm_status wm_only_config(wm_lineup *lineup, wm_config *config, wm_error *err)
+{
+    choices all;
+    *config = lineup->context.options->config;
+    WM_TRY(list_choices(lineup, lineup->members.items[0], &lineup->arena, &all, err));
+    return choose_params(&all, 0, &lineup->arena, config) ? WM_OK : wm_fail_memory(err);
 }
 
 void wm_sweep_configs_free(wm_sweep_configs *configs)

@@ -12,7 +12,9 @@ static wm_status list_axes(wm_variants *variants, wm_error *err)
 {
     const wm_options *options = variants->context->options;
     for (size_t i = 0; i < wm_options_param_count(options); i++) {
-        wm_variant_axis axis = {.param = wm_options_param(options, i)};
+        wm_variant_axis axis = {0};
+        if (!wm_options_param_for(options, i, variants->workload->name, &axis.param))
+            continue;
         axis.is_in_kernel_name = wm_is_template_argument(variants->wanted, axis.param.name);
         if (!WM_PUSH(variants->axes, axis))
             return wm_fail_memory(err);

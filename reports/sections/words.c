@@ -91,7 +91,10 @@ const char *wm_params_label(wm_report *report, const wm_config_result *config, b
 const char *wm_config_label(wm_report *report, const wm_config_result *config)
 {
     wm_document *doc = report->doc;
-    const char *label = wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text);
+    /* A configuration can fail before it has a block. */
+    const char *label = wm_dim3_given(config->block)
+                            ? wm_doc_printf(doc, "%s", wm_dim3_format(config->block).text)
+                            : "any block";
     const char *params = wm_params_label(report, config, true);
     if (report->names_vary)
         label = wm_doc_printf(doc, "%s of %s", label, wm_kernel_name(report, config));

@@ -44,7 +44,6 @@ wm_status wm_binder_size(wm_binder *b, const wm_expression *expression, int64_t 
 
 wm_status wm_binder_choose_shape(wm_scope *scope, wm_extent which, wm_dim3 *shape, wm_error *err);
 wm_dim3 wm_ptx_usual_block(const wm_ptx_kernel *kernel, wm_dim3 domain);
-bool wm_binder_lacks_shared_size(const wm_binder *b);
 /* Refuses what the kernel's directives forbid. */
 wm_status wm_ptx_check_shapes(const wm_ptx_kernel *kernel, wm_dim3 grid, wm_dim3 block,
                               wm_error *err);

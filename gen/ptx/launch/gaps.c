@@ -1,12 +1,12 @@
-/* Finds what a launch lacks, and makes up options in its place. These are tried out, without
- * running the kernel, so that the example also has the contents that the kernel turns out to need.
- */
+/* Finds what a launch lacks, and makes up options in its place. These are tried out on one block,
+ * so that the example also has the contents that the kernel turns out to need. */
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "gen/ptx/launch/binder.h"
+#include "traces/walk.h"
 
-enum { MOST_NAMED = 6, MOST_TRIALS = 24, EXAMPLE_SHARED_BYTES = 32768 };
+enum { MOST_NAMED = 6, MOST_TRIALS = 24, TRIAL_INSTRUCTIONS = 200000 };
 
 /* The first keeps even a matrix product short. The others are for expressions such as n / 1024. */
 static const uint32_t example_sizes[] = {256, 4096, 1 << 20};
@@ -21,34 +21,6 @@ typedef struct {
     wm_expression_store store;
     wm_config config;
 } example;
-
-static void write_parameters(const wm_ptx_kernel *kernel, bool with_types, size_t end,
-                             wm_buffer *text)
-{
-    wm_buffer_printf(text, "%.200s(", kernel->name);
-    for (uint32_t i = 0; i < kernel->signature.count; i++) {
-        const wm_ptx_parameter *parameter = &kernel->signature.parameters[i];
-        const char *type = with_types ? parameter->type : "";
-        if (parameter->is_hidden)
-            continue;
-        if (text->length + strlen(parameter->name) + sizeof ", , ...)" > end) {
-            wm_buffer_text(text, i ? ", ..." : "...");
-            break;
-        }
-        wm_buffer_printf(text, "%s%s%s%s", i ? ", " : "", type,
-                         *type && type[strlen(type) - 1] != '*' ? " " : "", parameter->name);
-    }
-    wm_buffer_text(text, ")");
-}
-
-void wm_ptx_write_signature(const wm_ptx_kernel *kernel, size_t room, wm_buffer *text)
-{
-    wm_buffer whole = {0};
-    write_parameters(kernel, true, SIZE_MAX, &whole);
-    write_parameters(kernel, whole.length <= room,
-                     whole.length <= room ? SIZE_MAX : text->length + room, text);
-    wm_buffer_free(&whole);
-}
 
 static bool is_missing(const wm_binder *b, uint32_t index)
 {
@@ -118,7 +90,10 @@ static void write_value(const example *e, uint32_t index, wm_buffer *text)
     }
     const wm_ptx_parameter *parameter = &signature->parameters[index];
     if (parameter->role != WM_PTX_ROLE_STRUCT) {
+        const wm_ptx_type element = wm_scalar_declared(parameter->type, 1);
         write_field(e, parameter->fields, text);
+        if (element != WM_PTX_S32 && wm_scalar_bytes(element) > 1)
+            wm_buffer_printf(text, ":%s", wm_scalar_name(element));
         return;
     }
     const char *before = "{";
@@ -164,10 +139,7 @@ static wm_status add_shapes(example *e)
         e->config.block = wm_ptx_usual_block(kernel, (wm_dim3){UINT32_MAX, UINT32_MAX, UINT32_MAX});
         WM_TRY(add_option(e, "--block", wm_dim3_format(e->config.block).text));
     }
-    if (!wm_binder_lacks_shared_size(e->b))
-        return WM_OK;
-    e->config.dynamic_shared = EXAMPLE_SHARED_BYTES;
-    return add_option(e, "--smem", wm_dim3_format((wm_dim3){EXAMPLE_SHARED_BYTES, 1, 1}).text);
+    return WM_OK;
 }
 
 static wm_status compose(example *e)
@@ -199,6 +171,45 @@ static bool learn_from(example *e, const char *message)
     return e->needs_contents[index] = true;
 }
 
+static wm_status drop_events(void *context, uint64_t block, uint32_t warp, const wm_event *events,
+                             uint32_t count, wm_error *err)
+{
+    (void)context, (void)block, (void)warp, (void)events, (void)count, (void)err;
+    return WM_OK;
+}
+
+/* Running out of instructions is how a trial is meant to end. */
+static wm_status run_briefly(const example *e, const wm_config *config, wm_error *err)
+{
+    wm_ptx_request request = *e->b->request;
+    request.arguments = e->arguments.items;
+    request.argument_count = e->arguments.count;
+    wm_source *source = NULL;
+    wm_kernel *kernel = NULL;
+    wm_status status = wm_ptx_open(e->b->kernel, &request, config, &source, err);
+    if (status == WM_OK) {
+        status = source->next_kernel(source, &kernel, err);
+        source->close(source);
+    }
+    if (status == WM_OK && config->max_instructions > 1)
+        status = wm_kernel_walk(kernel, drop_events, NULL, err);
+    if (kernel)
+        kernel->close(kernel);
+    return status == WM_ERR_LIMIT ? WM_OK : status;
+}
+
+/* First whether the whole launch can start, and then whether its first blocks run. */
+static wm_status try_out(const example *e, wm_error *err)
+{
+    wm_config config = e->config;
+    config.max_instructions = 1;
+    WM_TRY(run_briefly(e, &config, err));
+    const wm_dim3 cluster = e->b->kernel->body->entry->cluster;
+    config.grid = wm_dim3_given(cluster) ? cluster : (wm_dim3){1, 1, 1};
+    config.max_instructions = TRIAL_INSTRUCTIONS;
+    return run_briefly(e, &config, err);
+}
+
 static wm_status make_example(example *e)
 {
     const wm_binder *b = e->b;
@@ -206,20 +217,13 @@ static wm_status make_example(example *e)
     if (!e->needs_contents)
         return wm_fail_memory(b->err);
     e->config = *b->scope.config;
-    e->config.max_instructions = 1;
     for (size_t trial = 0, size = 0; trial < MOST_TRIALS; trial++) {
         e->size = example_sizes[size % WM_ARRAY_LEN(example_sizes)];
         WM_TRY(compose(e));
-        wm_ptx_request request = *b->request;
-        request.arguments = e->arguments.items;
-        request.argument_count = e->arguments.count;
-        wm_source *source = NULL;
         wm_error outcome;
-        const wm_status status = wm_ptx_open(b->kernel, &request, &e->config, &source, &outcome);
-        if (status == WM_OK)
-            source->close(source);
-        if (status ==
-            WM_ERR_USAGE) /* a mistake in what was given may be why something is missing */
+        const wm_status status = try_out(e, &outcome);
+        /* A mistake in what was given may be why something seems to be missing. */
+        if (status == WM_ERR_USAGE)
             return (*b->err = outcome).status;
         if (status == WM_ERR_LAUNCH ? size++ == WM_ARRAY_LEN(example_sizes)
                                     : status != WM_ERR_INPUT || !learn_from(e, outcome.message))

@@ -12,14 +12,15 @@ static void note_axes(const char *name, const char *index, bool reads[3])
         reads[i] |= axis.length != 2 || axis.start[1] == "xyz"[i];
 }
 
-static void note_indices(wm_ptx_kernel *kernel, const wm_ptx_operand *operands, uint32_t count)
+static void note_specials(wm_ptx_kernel *kernel, const wm_ptx_operand *operands, uint32_t count)
 {
     for (const wm_ptx_operand *operand = operands; count--; operand++) {
         if (operand->kind == WM_PTX_SPECIAL) {
             note_axes(operand->name, "%tid", kernel->reads_thread_index);
             note_axes(operand->name, "%ctaid", kernel->reads_block_index);
+            kernel->reads_shared_size |= strstr(operand->name, "_smem_size") != NULL;
         }
-        note_indices(kernel, operand->items, operand->count);
+        note_specials(kernel, operand->items, operand->count);
     }
 }
 
@@ -29,7 +30,7 @@ static void find_shapes(wm_ptx_kernel *kernel)
     for (size_t b = 0; b < body->blocks.count; b++)
         for (uint32_t i = 0; i < body->blocks.items[b].count; i++) {
             const wm_ptx_instr *instr = &body->blocks.items[b].instrs[i];
-            note_indices(kernel, instr->operands, instr->operand_count);
+            note_specials(kernel, instr->operands, instr->operand_count);
         }
     const wm_dim3 largest = body->entry->largest_block;
     kernel->fixed_block = body->entry->required_block;

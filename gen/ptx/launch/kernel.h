@@ -23,7 +23,7 @@ typedef struct {
     wm_dim3 fixed_block; /* the only one that it can have, if any */
     uint32_t most_threads;
     bool reads_thread_index[3], reads_block_index[3];
-    bool has_dynamic_shared;
+    bool has_dynamic_shared, reads_shared_size;
     bool knows_shared; /* Triton's .json gave `shared_bytes` */
     uint32_t shared_bytes;
     uint32_t registers, spill_bytes;

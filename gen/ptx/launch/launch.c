@@ -2,6 +2,8 @@
 #include "gen/exec/kernel.h"
 #include "gen/ptx/launch/binder.h"
 
+enum { MORE_THAN_ANY_SHARED = 256 * 1024 };
+
 /* The integer arguments in their order, and then what else was set. */
 static wm_status list_params(wm_binder *b, wm_launch *launch)
 {
@@ -57,6 +59,37 @@ static wm_status note_target(const wm_binder *b, wm_launch *launch)
                           b->request->gpu, architecture);
 }
 
+static bool is_shared_given(const wm_binder *b)
+{
+    return b->scope.formulas->shared != NULL;
+}
+
+static bool lacks_shared_size(const wm_binder *b)
+{
+    return b->kernel->has_dynamic_shared && !b->kernel->knows_shared && !is_shared_given(b);
+}
+
+/* Without a size, the kernel may use any amount, and only its occupancy is in doubt. */
+static uint32_t shared_bound(const wm_binder *b, const wm_config *config)
+{
+    if (lacks_shared_size(b) && !b->kernel->reads_shared_size)
+        return MORE_THAN_ANY_SHARED;
+    return is_shared_given(b) ? config->dynamic_shared : b->kernel->shared_bytes;
+}
+
+static wm_status note_shared(const wm_binder *b, wm_launch *launch)
+{
+    if (!lacks_shared_size(b))
+        return WM_OK;
+    launch->dynamic_shared = 0;
+    return wm_launch_note(launch, WM_NOTE_WARNING, b->err,
+                          "the kernel uses dynamic shared memory, but none was given, so occupancy "
+                          "and the size of L1 leave it out; %s",
+                          b->kernel->signature.is_triton
+                              ? "keep Triton's .json beside the PTX, or add --smem BYTES"
+                              : "add --smem BYTES");
+}
+
 static wm_status describe(wm_binder *b, const wm_config *config, wm_launch *launch)
 {
     const wm_ptx_kernel *kernel = b->kernel;
@@ -68,12 +101,7 @@ static wm_status describe(wm_binder *b, const wm_config *config, wm_launch *laun
         return wm_fail_memory(b->err);
     if (!config->registers)
         WM_TRY(note_registers(kernel, launch, b->err));
-    if (wm_binder_lacks_shared_size(b))
-        WM_TRY(wm_launch_note(launch, WM_NOTE_WARNING, b->err,
-                              "the kernel uses dynamic shared memory, but none was given; %s",
-                              kernel->signature.is_triton
-                                  ? "keep Triton's .json beside the PTX, or add --smem BYTES"
-                                  : "add --smem BYTES"));
+    WM_TRY(note_shared(b, launch));
     for (size_t i = 0; i < b->warnings.count; i++)
         WM_TRY(wm_launch_note(launch, WM_NOTE_WARNING, b->err, "%s", b->warnings.items[i]));
     WM_TRY(note_target(b, launch));
@@ -89,12 +117,10 @@ static wm_status make_program(wm_binder *b, wm_program *program)
     WM_TRY(wm_scope_shape(&b->scope, WM_EXTENT_BLOCK, &config.block, b->err));
     WM_TRY(wm_scope_shape(&b->scope, WM_EXTENT_GRID, &config.grid, b->err));
     WM_TRY(wm_ptx_check_shapes(kernel, config.grid, config.block, b->err));
-    const bool shared_is_given = b->scope.formulas->shared || config.dynamic_shared;
     const wm_ptx_binding binding = {.name = kernel->name,
                                     .grid = config.grid,
                                     .block = config.block,
-                                    .dynamic_shared = shared_is_given ? config.dynamic_shared
-                                                                      : kernel->shared_bytes,
+                                    .dynamic_shared = shared_bound(b, &config),
                                     .parameters = b->parameters,
                                     .buffers = b->buffers.items,
                                     .buffer_count = (uint32_t)b->buffers.count,

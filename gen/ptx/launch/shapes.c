@@ -57,12 +57,6 @@ wm_status wm_ptx_check_shapes(const wm_ptx_kernel *kernel, wm_dim3 grid, wm_dim3
     return WM_OK;
 }
 
-bool wm_binder_lacks_shared_size(const wm_binder *b)
-{
-    return b->kernel->has_dynamic_shared && !b->kernel->knows_shared &&
-           !b->scope.formulas->shared && !b->scope.config->dynamic_shared;
-}
-
 wm_status wm_ptx_given_shape(const wm_ptx_kernel *kernel, const wm_ptx_request *request,
                              const wm_config *config, wm_extent which, wm_dim3 *shape,
                              wm_error *err)

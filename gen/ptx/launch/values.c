@@ -174,8 +174,10 @@ static wm_status bind_slot(wm_binder *b, uint32_t index)
                                  ? store_parameter(b, &signature->parameters[index], slot->form)
                                  : store_variable(b, index, slot->form);
     slot->state = WM_LAZY_KNOWN;
-    return status == WM_OK ? WM_OK
-                           : wm_error_prefix(b->err, "argument %.60s: ", b->kernel->names[index]);
+    return status == WM_OK
+               ? WM_OK
+               : wm_error_prefix(b->err, "argument %.60s of %.100s: ", b->kernel->names[index],
+                                 b->kernel->name);
 }
 
 wm_status wm_bind_alias(wm_binder *b, const char *name, uint64_t *address)
