@@ -80,7 +80,6 @@ static void add_buffers(wm_report *report, const wm_kernel_result *kernel)
     wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH, "Requests and bytes by buffer, worst first:");
     for (size_t i = 0; i < shown; i++)
         add_buffer_row(report, &buffers.items[i]);
-    wm_add_footnotes(report);
     wm_add_cut_notice(report, shown, buffers.count, "worst", "buffer");
     free(buffers.items);
 }
@@ -134,5 +133,6 @@ void wm_add_details(wm_report *report, const wm_kernel_result *kernel)
     add_resources(report, kernel);
     wm_add_lines(report, kernel);
     add_buffers(report, kernel);
+    wm_add_footnotes(report);
     add_traffic(report, kernel);
 }

@@ -171,7 +171,6 @@ static void add_table(const listing *list)
         add_access_cells(report, r->access);
         shown += r->access != NULL;
     }
-    wm_add_footnotes(report);
     wm_add_cut_notice(report, shown, list->accesses.count, "worst", "row");
 }
 

@@ -19,7 +19,7 @@ typedef struct {
     bool wide_shared;          /* some shared request needs several wavefronts at best */
     wm_kernel_list ranked;     /* a sweep's complete entries, fastest first */
     wm_kernel_list incomplete; /* the entries that leave work undone */
-    bool marked_zeros, marked_gaps; /* the table being made needs these footnotes */
+    bool marked_zeros, marked_gaps; /* marks that await their footnotes */
 } wm_report;
 
 /* Fills in what follows `params` in the report. */
@@ -55,7 +55,7 @@ void wm_add_hit_cells(wm_document *doc, const wm_figures *figures);
 const char *wm_marked(wm_report *report, const char *text, const wm_figures *figures);
 /* The same for a whole entry, and "!" if it has accesses that were not analyzed. */
 const char *wm_marked_entry(wm_report *report, const char *text, const wm_kernel_result *kernel);
-/* Explains the marks of the table that has just ended. */
+/* Explains the marks that tables have used since the last call. */
 void wm_add_footnotes(wm_report *report);
 
 /* ---- Words ---- */

@@ -103,9 +103,6 @@ static void add_worst(wm_report *report, const finding_scope *scope)
         wm_doc_add(doc, is_python(worst->site->file) ? WM_BLOCK_PYTHON : WM_BLOCK_SOURCE, "%s",
                    source);
     add_waste(report, scope);
-    if (has_note(scope, WM_NOTE_NOT_ANALYZED))
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   WM_STRONG("Some accesses were not analyzed") "; see the notes.");
 }
 
 /* "k.cu:9 and 2 other lines", or NULL if no line assumes zeros. */
@@ -133,27 +130,27 @@ static void add_verdict(wm_report *report, const finding_scope *scope)
 {
     wm_document *doc = report->doc;
     const char *on_zeros = lines_on_zeros(report, &scope->lines);
-    const char *caveat =
-        has_note(scope, WM_NOTE_NOT_ANALYZED) ? " Some were not analyzed; see the notes." : "";
-    if (!scope->lines.count)
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s " WM_STRONG("no memory accesses") " to report.%s",
-                   opened(doc, scope, "there are"), caveat);
-    else if (scope->lines.items->figures.excess)
+    const bool wastes = scope->lines.count && scope->lines.items->figures.excess;
+    const bool gaps = has_note(scope, WM_NOTE_NOT_ANALYZED);
+    if (wastes)
         add_worst(report, scope);
-    else if (on_zeros)
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s accesses " WM_STRONG("cannot all be judged") ".%s",
-                   opened(doc, scope, "the"), caveat);
-    else
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   "%s access%s is " WM_STRONG("ideal") ": none takes more transactions than its "
-                                                        "lanes need.%s",
-                   opened(doc, scope, "every"), *caveat ? " that was analyzed" : "", caveat);
     if (on_zeros)
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   "The figures of %s " WM_STRONG(
+                   "%s figures of %s " WM_STRONG(
                        "assume zeros") " in the data that picks "
                                        "addresses or lanes. Real data can cost far more.",
-                   on_zeros);
+                   wastes ? "The" : opened(doc, scope, "the"), on_zeros);
+    if (!scope->lines.count)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s " WM_STRONG("no memory accesses") " to report.",
+                   opened(doc, scope, "there are"));
+    else if (!wastes && !on_zeros)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
+                   "%s access%s is " WM_STRONG("ideal") ": none takes more transactions than its "
+                                                        "lanes need.",
+                   opened(doc, scope, "every"), gaps ? " that was analyzed" : "");
+    if (gaps)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
+                   WM_STRONG("Some accesses were not analyzed") "; see the notes.");
 }
 
 void wm_add_worst_line(wm_report *report, const wm_kernel_result *kernels, size_t count,

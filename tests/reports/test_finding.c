@@ -105,7 +105,8 @@ static void test_ideal_accesses(void)
     made_note(result, kernel, WM_NOTE_NOT_ANALYZED, "bulk copies");
     EXPECT_CONTAINS("some", squeezed(result, "text"), "Every access that was analyzed is ideal");
     kernel->site_count = 0;
-    expect_and_free(result, "There are no memory accesses to report. Some were not analyzed");
+    expect_and_free(result,
+                    "There are no memory accesses to report. Some accesses were not analyzed");
 }
 
 static void test_several_launches(void)
