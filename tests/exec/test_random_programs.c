@@ -180,19 +180,6 @@ static wm_program random_program(uint64_t seed)
     return program;
 }
 
-static void drop_runs(recording *record)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < record->events.count; i++) {
-        recorded_event event = record->events.items[i];
-        event.event.run = WM_NO_RUN;
-        event.event.lanes = 0;
-        if (event.event.site != WM_NONE)
-            record->events.items[kept++] = event;
-    }
-    record->events.count = kept;
-}
-
 static void test_every_warp_makes_the_interpreters_requests(void)
 {
     for (uint32_t seed = 0; seed < PROGRAMS; seed++) {
@@ -204,7 +191,7 @@ static void test_every_warp_makes_the_interpreters_requests(void)
         wm_kernel *kernel = NULL;
         REQUIRE(wm_kernel_from_program(&program, 0, &kernel, &err) == WM_OK, &err);
         REQUIRE(recording_of_kernel(&got, kernel, &err) == WM_OK, &err);
-        drop_runs(&got);
+        recording_drop_runs(&got);
         char label[32];
         snprintf(label, sizeof label, "seed %u", seed);
         expect_same_events(label, &got, &want);

@@ -123,3 +123,16 @@ wm_shape random_shape(uint64_t *seed, uint32_t bits)
     wm_shape_from_addresses(&shape, mask ? mask : UINT32_MAX, addresses);
     return shape;
 }
+
+void recording_drop_runs(recording *record)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < record->events.count; i++) {
+        recorded_event event = record->events.items[i];
+        event.event.run = WM_NO_RUN;
+        event.event.lanes = 0;
+        if (event.event.site != WM_NONE)
+            record->events.items[kept++] = event;
+    }
+    record->events.count = kept;
+}

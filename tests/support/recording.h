@@ -29,6 +29,8 @@ wm_kernel *recording_spool(const recording *record, wm_launch *launch, size_t me
 /* Sorts both by block and warp, and expects every warp to have the same events in each. */
 void expect_same_events(const char *label, recording *got, recording *want);
 void expect_kernel_events(const char *label, const wm_kernel *kernel, recording *want);
+/* Leaves only the requests and barriers. */
+void recording_drop_runs(recording *record);
 void recording_free(recording *record);
 
 /* A loose shape whose active lanes are `stride` bytes times their distance apart. */
