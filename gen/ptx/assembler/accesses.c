@@ -13,7 +13,7 @@ typedef struct {
 
 static void count_up(uint32_t *counters, uint32_t spaces)
 {
-    WM_FOR_EACH_BIT (space, spaces & (IS_LOOP - 1))
+    WM_FOR_EACH_BIT (space, spaces & WM_PTX_ALL_SPACES)
         counters[space]++;
 }
 
@@ -103,7 +103,7 @@ static bool visit(walk *w, const wm_ptx_instr *instr)
     const bool is_dead_load = instr->has_result && instr->flags & WM_PTX_FREE;
     uint32_t ended = is_dead_load ? written : written | wm_ptx_spaces_read(instr);
     if (ended && wm_ptx_is_guarded(instr))
-        ended = UINT32_MAX; /* it gets a block of its own */
+        ended = WM_PTX_ALL_SPACES; /* it gets a block of its own */
     else if (is_plain && !instr->has_result)
         ended &= ~(1U << instr->spaces[0]);
     count_up(w->contents, written);
@@ -149,7 +149,7 @@ static bool walk_blocks(walk *w, const uint32_t *loops)
         if (loops[n->block])
             n->latest_loop = n->block;
         count_up(w->contents, loops[n->block]);
-        count_up(w->runs, UINT32_MAX);
+        count_up(w->runs, WM_PTX_ALL_SPACES);
         for (uint32_t i = 0; i < block->count; i++)
             if (!visit(w, &block->instrs[i]))
                 return false;

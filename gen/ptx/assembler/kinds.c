@@ -1,6 +1,6 @@
 #include "gen/ptx/assembler/kinds.h"
 
-enum { ALL_SPACES = (1 << WM_PTX_SPACE_COUNT) - 1, WIDEST_ACCESS = 32 };
+enum { WIDEST_ACCESS = 32 };
 
 bool wm_ptx_among(const char *word, const char *words)
 {
@@ -104,16 +104,16 @@ uint32_t wm_ptx_spaces_written(const wm_ptx_instr *instr)
     static const char harmless[] = "shfl vote match redux activemask add sub mad addc subc madc "
                                    "prefetch prefetchu createpolicy tex tld4 elect";
     if (wm_ptx_only_computes(instr))
-        return hides_a_call(instr) ? ALL_SPACES : 0;
+        return hides_a_call(instr) ? WM_PTX_ALL_SPACES : 0;
     if (wm_ptx_has(instr, "acquire") || wm_ptx_has(instr, "release") ||
         wm_ptx_has(instr, "acq_rel"))
-        return ALL_SPACES;
+        return WM_PTX_ALL_SPACES;
     if (wm_ptx_among(instr->name, "st stmatrix") || wm_ptx_is_atomic(instr))
         return spaces_met(instr);
     const bool is_harmless = is_load(instr) || multiplies_matrices(instr) ||
                              wm_ptx_among(instr->name, harmless) ||
                              wm_ptx_has(instr, "commit_group");
-    return is_harmless ? 0 : ALL_SPACES;
+    return is_harmless ? 0 : WM_PTX_ALL_SPACES;
 }
 
 bool wm_ptx_is_literal(const wm_ptx_body *body, const wm_ptx_operand *operand, uint64_t *value)

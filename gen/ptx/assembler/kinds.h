@@ -29,6 +29,7 @@ bool wm_ptx_is_atomic(const wm_ptx_instr *instr);
 bool wm_ptx_is_plain_access(const wm_ptx_instr *instr);
 
 /* Sets of spaces, with a bit for each. A generic access may be in any, and so meets all others. */
+enum { WM_PTX_ALL_SPACES = (1 << WM_PTX_SPACE_COUNT) - 1 };
 uint32_t wm_ptx_spaces_read(const wm_ptx_instr *instr);
 /* With all of them for a barrier, a fence, a call and anything unknown. */
 uint32_t wm_ptx_spaces_written(const wm_ptx_instr *instr);
