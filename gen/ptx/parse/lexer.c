@@ -22,10 +22,8 @@ static char peek(const wm_ptx_lexer *lexer, size_t ahead)
 
 static bool looking_at(const wm_ptx_lexer *lexer, const char *text)
 {
-    for (size_t i = 0; text[i]; i++)
-        if (peek(lexer, i) != text[i])
-            return false;
-    return true;
+    const size_t length = strlen(text);
+    return length <= (size_t)(lexer->end - lexer->at) && memcmp(lexer->at, text, length) == 0;
 }
 
 wm_ptx_lexer wm_ptx_lexer_start(wm_span text)
@@ -122,7 +120,7 @@ static wm_ptx_token_kind scan_string(wm_ptx_lexer *lexer)
 
 static void scan_mark(wm_ptx_lexer *lexer)
 {
-    static const char pairs[][3] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
+    static const char *const pairs[] = {"<<", ">>", "<=", ">=", "==", "!=", "&&", "||"};
     for (size_t i = 0; i < WM_ARRAY_LEN(pairs); i++)
         if (looking_at(lexer, pairs[i])) {
             lexer->at += 2;

@@ -114,7 +114,8 @@ static bool *find_block_starts(const wm_ptx_instr *instrs, uint32_t count)
 static void fill_gaps(locator *l, wm_ptx_instr *instrs, uint32_t count, uint32_t before)
 {
     bool *starts = find_block_starts(instrs, count);
-    if (!wm_ptx_allocated(l->p, starts) || !starts)
+    wm_ptx_allocated(l->p, starts);
+    if (!starts)
         return;
     for (uint32_t i = 1; i < count; i++)
         if (instrs[i].location == WM_NONE && !starts[i])

@@ -118,7 +118,7 @@ wm_declarator wm_declarator_read_next(const wm_declarator *first, wm_span text)
 
 static void add_token(wm_buffer *type, size_t start, const wm_scanner *s)
 {
-    const char last = type->length > start ? type->bytes[type->length - 1] : '(';
+    const int32_t last = type->length > start ? type->bytes[type->length - 1] : '(';
     if (last == ',' || (!strchr("(<[:*&-", last) && (!strchr("()<>[]:,-", *s->token.start) ||
                                                      (wm_scan_at(s, "(") && last != ')'))))
         wm_buffer_text(type, " ");

@@ -257,8 +257,8 @@ bool wm_ptx_find_roles(const wm_ptx_body *body, wm_ptx_reads *reads)
             survey(&g, &body->blocks.items[b].instrs[i]);
     for (size_t i = 0; i < reads->count; i++)
         seed_read(&g, &reads->items[i]);
-    for (uint8_t mark = MAY_POINT; mark <= IS_BFLOAT; mark = (uint8_t)(mark * 2))
-        spread_seeds(&g, mark);
+    for (uint32_t mark = MAY_POINT; mark <= IS_BFLOAT; mark *= 2)
+        spread_seeds(&g, (uint8_t)mark);
     decide_sums(&g);
     for (size_t i = 0; i < reads->count; i++)
         give_role(&g, &reads->items[i]);

@@ -107,7 +107,7 @@ wm_span wm_scan_group(wm_scanner *s)
     wm_span last;
     do {
         last = s->token;
-        const char c = last.length == 1 ? *last.start : ' ';
+        const int32_t c = last.length == 1 ? *last.start : ' ';
         brackets += c == '(' || c == '[' || c == '{';
         brackets -= brackets && (c == ')' || c == ']' || c == '}');
         angles += !brackets && !s->is_python && c == '<';
