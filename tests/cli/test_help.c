@@ -1,6 +1,5 @@
 /* The help texts are complete and fit, and every example in them and in the manual runs. */
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -30,17 +29,8 @@ static size_t widest_line(const char *text)
 /* Runs, in an empty folder, each line of `text` that starts with `lead`. Returns how many. */
 static size_t run_examples(const char *folder, const char *text, const char *lead)
 {
-    char *copy = strdup(text);
-    REQUIRE(copy && mkdir(folder, 0777) == 0 && chdir(folder) == 0, NULL);
-    size_t count = 0;
-    for (char *rest = copy; rest;) {
-        const char *line = strsep(&rest, "\n");
-        if (strncmp(line, lead, strlen(lead)) == 0) {
-            output_of(line + strlen(lead));
-            count++;
-        }
-    }
-    free(copy);
+    REQUIRE(mkdir(folder, 0777) == 0 && chdir(folder) == 0, NULL);
+    const size_t count = run_lines(text, lead);
     REQUIRE(chdir("..") == 0, NULL);
     return count;
 }

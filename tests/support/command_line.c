@@ -17,7 +17,7 @@
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 
-enum { MOST_WORDS = 64, EXIT_NOT_STARTED = 127, PATIENCE_SECONDS = 120, FEW_DESCRIPTORS = 16 };
+enum { MOST_WORDS = 80, EXIT_NOT_STARTED = 127, PATIENCE_SECONDS = 120, FEW_DESCRIPTORS = 16 };
 
 typedef struct {
     char text[1024];
@@ -216,6 +216,22 @@ void expect_refusal(const char *line, int status, const char *part)
     EXPECT_TEXT(line, run.out, "");
     EXPECT_CONTAINS(line, run.errors, "warpmem: ");
     EXPECT_CONTAINS(line, run.errors, part);
+}
+
+size_t run_lines(const char *text, const char *lead)
+{
+    char *copy = strdup(text);
+    REQUIRE(copy, NULL);
+    size_t count = 0;
+    for (char *rest = copy; rest;) {
+        const char *line = strsep(&rest, "\n");
+        if (strncmp(line, lead, strlen(lead)) == 0) {
+            output_of(line + strlen(lead));
+            count++;
+        }
+    }
+    free(copy);
+    return count;
 }
 
 void expect_file_holds(const char *path, const char *text)

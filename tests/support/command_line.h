@@ -35,6 +35,9 @@ const char *output_of(const char *line);
 /* Expects `status`, nothing on standard output, and a message that contains `part`. */
 void expect_refusal(const char *line, int status, const char *part);
 
+/* Expects each line of `text` that starts with `lead` to run. Returns how many there were. */
+size_t run_lines(const char *text, const char *lead);
+
 void expect_file_holds(const char *path, const char *text);
 /* Hidden ones too, in the current folder. */
 size_t count_files(void);

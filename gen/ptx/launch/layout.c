@@ -1,22 +1,50 @@
 /* Lays the members of structs and lists out as C does. PTX shows only those members of a struct
- * that the kernel reads, so the size of a number between them is a guess, which the total has to
- * confirm. */
+ * that the kernel reads, so the size of a number between them is open. Each way to settle that is
+ * tried, and all that fill the struct have to agree on what the kernel gets. */
 #include <inttypes.h>
 
 #include "gen/ptx/launch/binder.h"
 
-enum { FIELDS_SHOWN_BYTES = 400, LARGEST_CONTENTS = 1 << 24 };
+enum { FIELDS_SHOWN_BYTES = 400, LARGEST_CONTENTS = 1 << 24, MOST_WAYS = 4096, MOST_FORKS = 63 };
+
+/* One way to settle the open sizes: bit k picks the second choice at fork number k. */
+typedef struct {
+    uint64_t picks;
+    uint32_t forks; /* that it has met */
+} way;
 
 typedef struct {
     wm_binder *b;
     wm_image image;
-    bool fills_padding; /* a number goes into the gap before a field if it fits there */
-    bool all_real;      /* in a list with one real number, so are the others */
+    bool all_real; /* in a list with one real number, so are the others */
     bool guessed, placed;
     uint64_t cursor, end;
     uint32_t alignment;
-    bool *given; /* by field */
+    way *way; /* NULL for contents, whose numbers have the usual size */
+    uint32_t next_fork;
+    uint64_t outcome; /* a hash of which member went to which field */
+    bool *given;      /* by field; or NULL */
 } layout;
+
+static bool takes_second(layout *l)
+{
+    if (!l->way)
+        return false;
+    const uint32_t fork = l->next_fork++;
+    l->way->forks = WM_MAX(l->way->forks, l->next_fork);
+    return fork < MOST_FORKS && (l->way->picks >> fork & 1);
+}
+
+/* Depth first. False after the last. */
+static bool next_way(way *w)
+{
+    uint32_t fork = WM_MIN(w->forks, MOST_FORKS);
+    while (fork && (w->picks >> (fork - 1) & 1))
+        fork--;
+    if (fork)
+        *w = (way){.picks = (w->picks & wm_low_bits(fork)) | UINT64_C(1) << (fork - 1)};
+    return fork > 0;
+}
 
 static uint32_t field_count(const layout *l)
 {
@@ -46,13 +74,17 @@ static wm_status choose_type(layout *l, const wm_form *form, wm_ptx_type *type)
     *type = form->kind != WM_FORM_NUMBER ? WM_PTX_B64 : form->type ? form->type : l->image.type;
     if (*type)
         return WM_OK;
-    const uint32_t bytes = l->image.guessed_bytes;
+    uint32_t bytes = l->image.guessed_bytes;
     const wm_ptx_field *next = field_from(l, l->cursor);
+    const uint64_t room_end = next ? next->offset : l->image.size;
+    const bool has_room = bytes && wm_round_up(l->cursor, bytes) + bytes <= room_end;
     if (next && next->offset == wm_round_up(l->cursor, next->bytes) && wm_field_type(next) &&
-        !(l->fills_padding && wm_round_up(l->cursor, bytes) + bytes <= next->offset)) {
+        !(has_room && takes_second(l))) {
         *type = wm_field_type(next);
         return WM_OK;
     }
+    if (wm_round_up(l->cursor, sizeof(uint64_t)) + sizeof(uint64_t) <= room_end && takes_second(l))
+        bytes = sizeof(uint64_t);
     bool real = l->all_real;
     WM_TRY(is_real(l, form, &real));
     l->guessed = true;
@@ -86,11 +118,12 @@ static wm_status place_value(layout *l, const wm_form *form)
         return wm_fail(l->b->err, WM_ERR_USAGE, "'%.*s' lies across byte %u",
                        WM_SPAN_ARGS(form->text), field->offset);
     WM_TRY(wm_store_value(l->b, &l->image, form, offset, type, field));
-    for (uint32_t i = 0; i < field_count(l); i++) {
+    for (uint32_t i = 0; l->given && i < field_count(l); i++) {
         const wm_ptx_field *each = &l->image.parameter->fields[i];
-        l->given[i] |=
-            l->image.bytes && each->offset < offset + bytes && offset < each->offset + each->bytes;
+        l->given[i] |= each->offset < offset + bytes && offset < each->offset + each->bytes;
     }
+    if (field)
+        l->outcome = wm_hash_add(wm_hash_add(l->outcome, offset), (uintptr_t)form);
     advance(l, offset + bytes, bytes);
     return WM_OK;
 }
@@ -104,6 +137,7 @@ static wm_status place_struct(layout *l, const wm_form *form)
     l->image.type = form->type ? form->type : outer;
     layout trial = *l;
     trial.image.bytes = NULL;
+    trial.given = NULL;
     trial.alignment = 1;
     WM_TRY(place_members(&trial, form->items, form->count));
     l->cursor = wm_round_up(l->cursor, trial.alignment);
@@ -126,11 +160,14 @@ static wm_status place_members(layout *l, const wm_form *members, uint32_t count
 static wm_status explain_fields(const layout *l)
 {
     wm_buffer list = {0};
-    for (uint32_t i = 0; i < field_count(l) && list.length < FIELDS_SHOWN_BYTES; i++) {
+    for (uint32_t i = 0; i < field_count(l); i++) {
         const wm_ptx_field *field = &l->image.parameter->fields[i];
-        wm_buffer_printf(&list, "%s%s at byte %u%s", i ? ", " : "", wm_field_words(field),
-                         field->offset,
-                         list.length + FIELDS_SHOWN_BYTES / 8 < FIELDS_SHOWN_BYTES ? "" : " ...");
+        if (list.length > FIELDS_SHOWN_BYTES) {
+            wm_buffer_text(&list, " and more");
+            break;
+        }
+        wm_buffer_printf(&list, "%s%s at byte %u", i ? ", " : "", wm_field_words(field),
+                         field->offset);
     }
     wm_error *err = l->b->err;
     if (err->status == WM_ERR_USAGE)
@@ -143,48 +180,65 @@ static wm_status explain_fields(const layout *l)
     return err->status;
 }
 
-static wm_status try_layout(layout l, const wm_form *form)
+/* Pointers that were left out get buffers of their own. */
+static wm_status fill_parameter(layout *l, const wm_form *form)
 {
-    l.image.bytes = NULL;
-    WM_TRY(place_members(&l, form, 1));
-    if (l.guessed && !l.placed && wm_round_up(l.end, l.alignment) != l.image.size &&
-        wm_round_up(l.end, 2 * WM_POINTER_BYTES) != l.image.size)
-        return wm_fail(l.b->err, WM_ERR_USAGE, "the members come to only %" PRIu64 " bytes", l.end);
+    const wm_ptx_parameter *parameter = l->image.parameter;
+    const wm_ptx_kernel *kernel = l->b->kernel;
+    const wm_ptx_variable *declared =
+        &kernel->body->variables.items[parameter - kernel->signature.parameters].declared;
+    memset(l->given, 0, parameter->field_count * sizeof *l->given);
+    WM_TRY(place_members(l, form, form != NULL));
+    for (uint32_t i = 0; i < parameter->field_count; i++) {
+        const wm_ptx_field *field = &parameter->fields[i];
+        if (!l->given[i] && !wm_field_is_pointer(field))
+            return wm_fail(l->b->err, WM_ERR_USAGE, "the member at byte %u is missing",
+                           field->offset);
+        if (!l->given[i])
+            WM_TRY(wm_store_value(l->b, &l->image, NULL, field->offset, WM_PTX_B64, field));
+    }
+    if (l->guessed && !l->placed &&
+        wm_round_up(l->end, WM_MAX(declared->alignment, 1)) != l->image.size)
+        return wm_fail(l->b->err, WM_ERR_USAGE, "the members come to only %" PRIu64 " bytes",
+                       l->end);
     return WM_OK;
 }
 
-static wm_status place_given(layout *l, const wm_form *form)
+/* If no way works, the first says why. */
+static wm_status find_way(const layout *start, const wm_form *form, way *chosen)
 {
-    if (try_layout(*l, form) != WM_OK) {
-        const wm_error first = *l->b->err;
-        l->fills_padding = true;
-        if (try_layout(*l, form) != WM_OK) {
-            *l->b->err = first;
-            return explain_fields(l);
+    wm_error first = {0}, *err = start->b->err;
+    bool found = false;
+    uint64_t outcome = 0;
+    way w = {0};
+    uint32_t tried = 0;
+    do {
+        layout l = *start;
+        l.image.bytes = NULL;
+        l.way = &w;
+        const bool works = fill_parameter(&l, form) == WM_OK;
+        if ((works && found && l.outcome != outcome) || ++tried == MOST_WAYS ||
+            w.forks > MOST_FORKS)
+            return wm_fail(err, WM_ERR_USAGE, "the members could lie in more than one way");
+        if (works && !found) {
+            *chosen = w;
+            outcome = l.outcome;
         }
-    }
-    return place_members(l, form, 1);
+        if (!works && tried == 1)
+            first = *err;
+        found |= works;
+    } while (next_way(&w));
+    return found ? WM_OK : (*err = first).status;
 }
 
 wm_status wm_lay_out_parameter(wm_binder *b, const wm_image *image, const wm_form *form)
 {
-    layout l = {.b = b, .image = *image, .alignment = 1};
+    way chosen = {0};
+    layout l = {.b = b, .image = *image, .alignment = 1, .way = &chosen};
     l.given = wm_arena_alloc(&b->scope.arena, field_count(&l) + 1, sizeof *l.given);
     if (!l.given)
         return wm_fail_memory(b->err);
-    if (form)
-        WM_TRY(place_given(&l, form));
-    for (uint32_t i = 0; i < field_count(&l); i++) {
-        const wm_ptx_field *field = &image->parameter->fields[i];
-        if (l.given[i])
-            continue;
-        if (!wm_field_is_pointer(field)) {
-            wm_error_set(b->err, WM_ERR_USAGE, "the member at byte %u is missing", field->offset);
-            return explain_fields(&l);
-        }
-        WM_TRY(wm_store_value(b, image, NULL, field->offset, WM_PTX_B64, field));
-    }
-    return WM_OK;
+    return find_way(&l, form, &chosen) == WM_OK ? fill_parameter(&l, form) : explain_fields(&l);
 }
 
 wm_status wm_lay_out_contents(wm_binder *b, wm_image *image, const wm_form *form)

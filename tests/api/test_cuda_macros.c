@@ -1,0 +1,29 @@
+/* A macro that can change nothing is refused. */
+#include "tests/support/compilers.h"
+#include "tests/support/files.h"
+#include "tests/support/harness.h"
+#include "tests/support/runs.h"
+
+static void expect_refused(const char *options, const char *part)
+{
+    need_compiler("clang");
+    write_text(
+        "k.cu",
+        "#define STRIDE 1\n__global__ void k(float *out) { out[threadIdx.x * STRIDE] = 0; }\n");
+    EXPECT_CONTAINS(options, failure_of(wm_sweep, "k.cu", options).message, part);
+}
+
+static void one_that_the_source_defines_again(void)
+{
+    expect_refused("compiler=clang regs=8 vary=STRIDE=1,2 domain=32",
+                   "k.cu:1: STRIDE is defined again");
+    expect_refused("compiler=clang regs=8 D=STRIDE=2 domain=32", "k.cu:1: STRIDE is defined again");
+}
+
+static void one_that_nothing_uses(void)
+{
+    expect_refused("compiler=clang regs=8 vary=STEP=1,2 domain=32",
+                   "neither the source nor an expression uses");
+}
+
+TEST_MAIN(TEST(one_that_the_source_defines_again), TEST(one_that_nothing_uses))
