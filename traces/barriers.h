@@ -7,9 +7,6 @@
 
 #include "traces/event.h"
 
-/* As many as a GPU gives a block. Higher numbers wrap around. */
-enum { WM_NAMED_BARRIERS = 16 };
-
 typedef struct {
     uint64_t waiting; /* a mask of warps, numbered as the caller likes */
     uint64_t time;    /* of the latest arrival */

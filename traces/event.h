@@ -8,6 +8,7 @@
 #define WM_NONE UINT32_MAX
 enum { WM_NO_RUN = 0xffffff, WM_MAX_WIDTH = 32, WM_MAX_WAIT = 15 };
 enum { WM_BARRIER_IDS = 256, WM_MATRIX_ROW_BYTES = 16 };
+enum { WM_NAMED_BARRIERS = 16 }; /* as many as a GPU gives a block; higher numbers wrap around */
 
 typedef enum {
     WM_HINT_NONE,
@@ -32,7 +33,7 @@ enum {
 /* A line of the user's source. */
 typedef struct {
     const char *file; /* "" when only the line is known */
-    const char *text; /* the line without its indentation, or "" */
+    const char *text; /* the line or its statement, without indentation; or "" */
     uint32_t line;
 } wm_location;
 

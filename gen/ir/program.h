@@ -20,7 +20,6 @@ enum {
     WM_REG_FIRST_FREE
 };
 
-enum { WM_NAMED_BARRIERS = 16 };
 enum { WM_PROGRAM_LIMIT = 1 << 21 }; /* instructions */
 
 typedef struct {

@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "gen/ptx/parse/lines.h"
 #include "gen/ptx/parse/sources.h"
+#include "gen/ptx/parse/statements.h"
 
 enum { LONGEST_QUOTE = 400, MOST_SHOWN_FOLDERS = 8, MOST_SOURCE_BYTES = 256 << 20 };
 
@@ -95,6 +96,19 @@ static wm_span shorten(wm_span line)
     return line;
 }
 
+static const char *quote(const quoter *q, wm_span text, wm_span line, bool is_source)
+{
+    if (!is_source || !line.length)
+        return keep_printable(q->p, shorten(wm_span_trim(line)));
+    wm_buffer statement = {0};
+    wm_ptx_join_statement(text, line, &statement);
+    wm_ptx_allocated(q->p, !statement.failed);
+    const char *kept =
+        keep_printable(q->p, shorten((wm_span){wm_buffer_view(&statement), statement.length}));
+    wm_buffer_free(&statement);
+    return kept;
+}
+
 static void quote_lines(quoter *q, size_t first, size_t end, wm_span text, const char *found)
 {
     const char *file = keep_printable(q->p, wm_span_of(shortest_name(q, first)));
@@ -111,8 +125,8 @@ static void quote_lines(quoter *q, size_t first, size_t end, wm_span text, const
         if (line < wanted->place.line)
             at = text_end;
         const wm_span whole = {at, (size_t)((newline ? newline : text_end) - at)};
-        q->p->module->locations.items[wanted->location] = (wm_location){
-            file, keep_printable(q->p, shorten(wm_span_trim(whole))), wanted->place.line};
+        q->p->module->locations.items[wanted->location] =
+            (wm_location){file, quote(q, text, whole, found != NULL), wanted->place.line};
         q->found[wanted->location] = found;
     }
 }
