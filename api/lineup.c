@@ -74,6 +74,9 @@ static wm_status add_named(wm_lineup *lineup, const wm_task *task, const char *k
 static wm_status add_members(wm_lineup *lineup, const wm_task *task, wm_error *err)
 {
     const wm_options *options = task->options;
+    if (options->kernel_is_list && !task->is_sweep)
+        return wm_fail(err, WM_ERR_USAGE, "--kernel: '%.200s' is a list, which only a sweep takes",
+                       options->kernel);
     if (options->kernel && !task->is_sweep)
         WM_TRY(add_named(lineup, task, options->kernel, err));
     for (size_t i = 0; task->is_sweep && i < options->kernels.count; i++)

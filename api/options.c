@@ -147,6 +147,7 @@ static size_t name_length(const char *text)
 static wm_status add_kernels(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(keep_text(options, wm_span_of(text), &options->kernel, err));
+    options->kernel_is_list = text[name_length(text)] != '\0';
     do {
         const wm_span piece = {text, name_length(text)};
         const char *name = NULL;

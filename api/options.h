@@ -23,7 +23,8 @@ struct wm_options {
     WM_VECTOR(wm_param) set;
     WM_VECTOR(wm_varied_param) varied;
     WM_VECTOR(wm_dim3) blocks;
-    const char *kernel;              /* the last --kernel */
+    const char *kernel; /* the last --kernel */
+    bool kernel_is_list;
     WM_VECTOR(const char *) kernels; /* the names in all of them, for a sweep */
     WM_VECTOR(wm_argument) arguments;
     WM_VECTOR(const char *) includes;

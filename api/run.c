@@ -155,7 +155,7 @@ static wm_status write_with(trace_writer *writer, const char *verb, wm_workload 
         status = wm_fail_memory(err);
     if (status == WM_OK)
         status = open_source(&task, &lineup, &source, err);
-    if (status == WM_OK) {
+    if (status == WM_OK && source) {
         wm_output *output = wm_output_open(path, err);
         status = output ? wm_output_close(output, writer(source, output, err), err) : err->status;
         source->close(source);

@@ -55,6 +55,8 @@ static void mistakes_are_named(void)
         {WITH("sm_90", ".reqntid 64"), "grid=1 block=32", "compiled for block 64, not 32"},
         {WITH("sm_90", ".maxntid 64"), "grid=1 block=128", "launch bounds of k allow 64"},
         {WITH("sm_90", ".reqnctapercluster 2"), "grid=3 block=32", "whole clusters of 2"},
+        {KERNELS "streaming.ptx", "kernel=vecadd arg=1024", "are named: --arg n=1024"},
+        {KERNELS "streaming.ptx", "kernel=vecadd,gather", "a list, which only a sweep takes"},
         {PLAIN, "block=32", "k needs a --grid or a --domain"},
         {PLAIN, "grid=1", "k needs a --block"},
         {PLAIN, "domain=arg1", "k needs a value for arg1"},

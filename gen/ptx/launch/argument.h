@@ -34,6 +34,7 @@ typedef struct wm_form {
     uint32_t count;
     bool is_placed; /* a member written PLACE=VALUE */
     uint32_t place;
+    bool is_made_up; /* for an example, not by the user */
 } wm_form;
 
 typedef struct {

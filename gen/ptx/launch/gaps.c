@@ -110,13 +110,19 @@ static void write_value(const example *e, uint32_t index, wm_buffer *text)
 static wm_status add_argument(example *e, uint32_t index)
 {
     wm_buffer text = {0};
-    wm_buffer_printf(&text, "%s=", e->b->kernel->names[index]);
+    const char *name = e->b->kernel->names[index];
+    if (wm_identifier_length(wm_span_of(name)) == strlen(name))
+        wm_buffer_printf(&text, "%s=", name);
+    else
+        wm_buffer_printf(&text, "arg%u=", index);
     write_value(e, index, &text);
-    wm_argument argument;
+    wm_argument argument = {0};
     wm_error *err = e->b->err;
     wm_status status = text.failed ? wm_fail_memory(err) : add_option(e, "--arg", text.bytes);
-    if (status == WM_OK && wm_argument_parse(text.bytes, &e->store, &argument, err) == WM_OK &&
-        !WM_PUSH(e->arguments, argument))
+    if (status == WM_OK)
+        status = wm_argument_parse(text.bytes, &e->store, &argument, err);
+    argument.form.is_made_up = true;
+    if (status == WM_OK && !WM_PUSH(e->arguments, argument))
         status = wm_fail_memory(err);
     wm_buffer_free(&text);
     return status;

@@ -52,7 +52,8 @@ static wm_status store_pointer(wm_binder *b, const wm_image *image, const wm_for
 static const char *first_open_scalar(const wm_binder *b)
 {
     for (uint32_t i = 0; i < b->kernel->signature.count; i++)
-        if (!b->slots[i].form && wm_ptx_kernel_is_scalar(b->kernel, i))
+        if ((!b->slots[i].form || b->slots[i].form->is_made_up) &&
+            wm_ptx_kernel_is_scalar(b->kernel, i))
             return b->kernel->names[i];
     return NULL;
 }
