@@ -22,8 +22,14 @@ static const char *advice_for(const wm_unit *unit, wm_span messages)
 {
     const bool lacks_header = wm_cuda_mentions(messages, "' file not found") ||
                               wm_cuda_mentions(messages, ": No such file or directory");
+    if (unit->compiler.is_nvcc && lacks_header)
+        return "\nName the folders of headers with -I.";
+    /* The prelude keeps calls and fields that the toolkit has dropped. */
     if (unit->compiler.is_nvcc)
-        return lacks_header ? "\nName the folders of headers with -I." : "";
+        return wm_cuda_mentions(messages, "identifier \"cuda") ||
+                       wm_cuda_mentions(messages, "\"cudaDeviceProp\" has no member")
+                   ? "\nCode for an older CUDA may compile with --compiler clang."
+                   : "";
     if (lacks_header)
         return "\nName the folders of headers with -I. The toolkit's libraries, such as Thrust and "
                "CUB, need nvcc.";

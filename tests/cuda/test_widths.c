@@ -56,7 +56,7 @@ static void expect_widths(const char *compiler)
         wm_buffer_free(&want);
         kernels++;
     }
-    EXPECT_EQUAL("kernels", kernels, 11);
+    EXPECT_EQUAL("kernels", kernels, 12);
     wm_buffer_free(&source);
     wm_buffer_free(&ptx);
 }

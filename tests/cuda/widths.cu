@@ -81,3 +81,12 @@ KERNEL zeroed_array(int *out)
     bins[threadIdx.x & 7] = 1;
     *out = bins[threadIdx.y & 7];
 }
+
+// st.global 4 ld.shared 4 st.shared 4
+KERNEL across_a_barrier(int *out)
+{
+    __shared__ int latest[32];
+    latest[threadIdx.x] = threadIdx.y;
+    __syncthreads();
+    *out = latest[threadIdx.x];
+}

@@ -1,8 +1,11 @@
 /* The functions of <math.h> whose results are exact. */
 #pragma once
 
+template <class _T> struct __wm_is_number {
+    static constexpr bool value = __is_arithmetic(_T);
+};
 template <class _T, class _Result = double>
-using __wm_if_number = typename __wm_if<__is_arithmetic(_T), _Result>::type;
+using __wm_if_number = typename __wm_if<__wm_is_number<_T>::value, _Result>::type;
 
 /* Each function has a form for float, one for double, the C name with an f, one for any other
  * numbers, and a place in std. `_T` is the type that `result` is worked out in. */

@@ -1,34 +1,38 @@
-/* Barriers, fences, and what the lanes of a warp do together. __syncthreads is built into clang. */
+/* Barriers, fences, and what the lanes of a warp do together. */
 #pragma once
 
-static __WM_DEVICE int __syncthreads_count(int vote)
-{
-    return __nvvm_bar0_popc(vote);
-}
-static __WM_DEVICE int __syncthreads_and(int vote)
-{
-    return __nvvm_bar0_and(vote);
-}
-static __WM_DEVICE int __syncthreads_or(int vote)
-{
-    return __nvvm_bar0_or(vote);
-}
+/* clang 14 takes its own barriers not to touch a __shared__ array whose address is kept private,
+ * and carries values across them. It makes no such guess about assembly. */
+#define __WM_FENCE(name, instruction)                 \
+    static __WM_DEVICE void name()                    \
+    {                                                 \
+        asm volatile(instruction ";" : : : "memory"); \
+    }
+
+__WM_FENCE(__wm_syncthreads, "bar.sync 0")
+__WM_FENCE(__threadfence_block, "membar.cta")
+__WM_FENCE(__threadfence, "membar.gl")
+__WM_FENCE(__threadfence_system, "membar.sys")
+#define __syncthreads __wm_syncthreads
+
 static __WM_DEVICE void __syncwarp(unsigned mask = ~0u)
 {
-    __nvvm_bar_warp_sync(mask);
+    asm volatile("bar.warp.sync %0;" : : "r"(mask) : "memory");
 }
-static __WM_DEVICE void __threadfence_block()
-{
-    __nvvm_membar_cta();
-}
-static __WM_DEVICE void __threadfence()
-{
-    __nvvm_membar_gl();
-}
-static __WM_DEVICE void __threadfence_system()
-{
-    __nvvm_membar_sys();
-}
+
+#define __WM_VOTING_BARRIER(name, instructions)                                  \
+    static __WM_DEVICE int name(int vote)                                        \
+    {                                                                            \
+        asm volatile("{ .reg .pred p; setp.ne.u32 p, %0, 0; " instructions "; }" \
+                     : "+r"(vote)                                                \
+                     :                                                           \
+                     : "memory");                                                \
+        return vote;                                                             \
+    }
+
+__WM_VOTING_BARRIER(__syncthreads_count, "bar.red.popc.u32 %0, 0, p")
+__WM_VOTING_BARRIER(__syncthreads_and, "bar.red.and.pred p, 0, p; selp.u32 %0, 1, 0, p")
+__WM_VOTING_BARRIER(__syncthreads_or, "bar.red.or.pred p, 0, p; selp.u32 %0, 1, 0, p")
 
 static __WM_DEVICE unsigned __activemask()
 {
