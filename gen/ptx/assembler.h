@@ -4,7 +4,7 @@
 
 #include "gen/ptx/body.h"
 
-/* Places the variables, merges neighbouring accesses into vector ones, flags the atomics that are
+/* Places the variables, drops, narrows and merges accesses, flags the atomics that are
  * rewritten, and turns wmma.load and wmma.store into the plain accesses that they become. */
 wm_status wm_ptx_assemble(wm_ptx_body *body, wm_error *err);
 

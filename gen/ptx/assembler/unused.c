@@ -159,21 +159,36 @@ static bool overwrites_address(const wm_ptx_instr *load)
     return false;
 }
 
+static void narrow(wm_ptx_editor *editor, const wm_ptx_instr *load, const bool *needed)
+{
+    narrowing n = {.editor = editor, .load = load};
+    wm_ptx_operand spare[MOST_PARTS] = {0};
+    bool feeds_dead_code = false;
+    for (uint32_t i = 0; i < load->vector; i++) {
+        const wm_ptx_operand *part = wm_ptx_part(&load->operands[0], i);
+        if (part->kind == WM_PTX_REGISTER && needed[part->index]) {
+            n.parts[i] = *part;
+            n.used |= 1U << i;
+        } else if (part->kind == WM_PTX_REGISTER) {
+            spare[i] = *part;
+            feeds_dead_code |= editor->body->registers.items[part->index].use_count > 0;
+        }
+    }
+    if (wm_count_bits(n.used) == load->vector)
+        return;
+    load_parts(&n, 0, load->vector);
+    if (feeds_dead_code) { /* whose addresses are still checked */
+        wm_ptx_instr rest =
+            wm_ptx_edit_resized(editor, load, 0, spare, load->vector, load->types[0]);
+        rest.flags |= WM_PTX_FREE;
+        wm_ptx_edit_put(editor, load, rest);
+    }
+}
+
 void wm_ptx_narrow_loads(wm_ptx_editor *editor, const bool *needed)
 {
-    WM_PTX_FOR_EACH_INSTR (instr, editor->body) {
-        if (instr->vector == 1 || !instr->has_result || !wm_ptx_is_plain_access(instr) ||
-            instr->spaces[0] == WM_PTX_PARAM || overwrites_address(instr))
-            continue;
-        narrowing n = {.editor = editor, .load = instr};
-        for (uint32_t i = 0; i < instr->vector; i++) {
-            const wm_ptx_operand *part = wm_ptx_part(&instr->operands[0], i);
-            if (part->kind == WM_PTX_REGISTER && needed[part->index]) {
-                n.parts[i] = *part;
-                n.used |= 1U << i;
-            }
-        }
-        if (wm_count_bits(n.used) < instr->vector)
-            load_parts(&n, 0, instr->vector);
-    }
+    WM_PTX_FOR_EACH_INSTR (instr, editor->body)
+        if (instr->vector > 1 && instr->has_result && wm_ptx_is_plain_access(instr) &&
+            instr->spaces[0] != WM_PTX_PARAM && !overwrites_address(instr))
+            narrow(editor, instr, needed);
 }
