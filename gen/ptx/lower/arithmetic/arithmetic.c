@@ -101,14 +101,6 @@ static void give_results(const wm_ptx_operation *o, wm_reg value)
         wm_ptx_result(o->step, &to->items[1], o->paired);
 }
 
-static void set_usual_cost(const wm_ptx_operation *o)
-{
-    const wm_type type = o->step->instr->types[1] ? o->second_type : o->type;
-    o->step->cost = o->form->costs[wm_type_bits(type) == 64];
-    if (wm_type_is_float(type))
-        o->step->pipe = type == WM_F64 ? WM_CLASS_DOUBLE : WM_CLASS_FLOAT;
-}
-
 bool wm_ptx_lower_arithmetic(wm_ptx_step *step)
 {
     const wm_ptx_instr *instr = step->instr;
@@ -123,7 +115,7 @@ bool wm_ptx_lower_arithmetic(wm_ptx_step *step)
             wm_ptx_set_carry(&o, wm_ptx_unknown(step, instr->mnemonic, WM_REG_ZERO));
         return true;
     }
-    set_usual_cost(&o);
+    wm_ptx_set_usual_cost(&o);
     if (o.form->sources && !fetch_sources(&o))
         return true;
     const bool in_halves =

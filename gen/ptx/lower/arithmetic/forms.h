@@ -93,6 +93,11 @@ static inline void wm_ptx_set_carry(const wm_ptx_operation *o, wm_reg value)
     wm_ptx_result(o->step, &(const wm_ptx_operand){.kind = WM_PTX_SPECIAL}, value);
 }
 
+/* ---- costs.c ---- */
+
+/* Sets the step's pipe and cost from the form, and from what the assembler would fold together. */
+void wm_ptx_set_usual_cost(const wm_ptx_operation *o);
+
 /* ---- pieces.c ---- */
 
 wm_type wm_ptx_element_type(wm_ptx_type type);

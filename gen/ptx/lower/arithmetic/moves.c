@@ -1,4 +1,4 @@
-/* mov. The assembler renames registers instead, and pays only to pack parts of one. */
+/* mov. The assembler renames registers instead, and pays only to pack one or read a special one. */
 #include "gen/ptx/lower/arithmetic/forms.h"
 
 enum { MOST_PARTS = 4 };
