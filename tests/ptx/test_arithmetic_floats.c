@@ -58,8 +58,8 @@ static double solve(const volatile problem *p)
         return sqrt(p->x);
     case FROM_SIGNED:
         return (double)(int64_t)p->whole;
-    case FROM_UNSIGNED:
-        return (double)p->whole;
+    case FROM_UNSIGNED: /* clang converts by subtracting, which rounds 0 down to -0 */
+        return p->whole ? (double)p->whole : 0;
     default:
         return p->x;
     }
