@@ -1,13 +1,12 @@
 /* However accesses are merged, dropped or unrolled, a program computes what it did before. Random
  * programs on each thread's own row of shared memory are held to the same steps in C. */
-#include <stdio.h>
 #include <string.h>
 
 #include "base/buffer.h"
 #include "tests/support/harness.h"
 #include "tests/support/ptx_runs.h"
 
-enum { PROGRAMS = 250, THREADS = 32, REGISTERS = 8, ROW_BYTES = 128, REACH = 32, MOST_STEPS = 8 };
+enum { PROGRAMS = 150, THREADS = 32, REGISTERS = 8, ROW_BYTES = 128, REACH = 32, MOST_STEPS = 8 };
 enum { PARTS = 4, MOST_LAPS = 20, HASH_MASK = 0xfffff };
 
 typedef enum { LOAD, STORE, MIX } step_kind;

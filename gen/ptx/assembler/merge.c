@@ -22,7 +22,8 @@ typedef struct {
     wm_ptx_editor *editor;
     const wm_ptx_accesses *accesses;
     uint32_t *next; /* for each access, the next in its group, or WM_NONE */
-    WM_VECTOR(group) groups;
+    group *groups;
+    uint32_t group_count;
     wm_ptx_memo load_groups;                   /* by window, from 1 */
     uint32_t store_groups[WM_PTX_SPACE_COUNT]; /* the latest, from 1 */
 } merger;
@@ -92,26 +93,26 @@ static uint32_t *open_group(merger *m, const wm_ptx_access *access, const window
     return wm_ptx_memo_at(&m->load_groups, key);
 }
 
-static bool add_to_group(merger *m, uint32_t index)
+static void add_to_group(merger *m, uint32_t index)
 {
     const wm_ptx_access *access = &m->accesses->list.items[index];
     const window w = window_of(m, access);
     uint32_t *open = open_group(m, access, &w);
     m->next[index] = WM_NONE;
-    if (w.bytes && *open && m->groups.items) {
-        group *g = &m->groups.items[*open - 1];
+    if (w.bytes && *open) {
+        group *g = &m->groups[*open - 1];
         if (can_join(m, g, access, &w)) {
             m->next[g->last] = index;
             g->last = index;
             g->units |= units_of(&w, access);
-            return true;
+            return;
         }
     }
     *open = 0;
     if (!w.bytes || wm_ptx_is_guarded(access->instr))
-        return true;
-    *open = (uint32_t)m->groups.count + 1;
-    return WM_PUSH(m->groups, (group){w, index, index, units_of(&w, access)});
+        return;
+    m->groups[m->group_count++] = (group){w, index, index, units_of(&w, access)};
+    *open = m->group_count;
 }
 
 /* The accesses of a group that lie in its window, or in one half of it. */
@@ -216,12 +217,14 @@ void wm_ptx_merge_accesses(wm_ptx_editor *editor, const wm_ptx_accesses *accesse
 {
     merger m = {.editor = editor, .accesses = accesses};
     m.next = calloc(accesses->list.count + 1, sizeof *m.next);
-    bool ok = m.next != NULL;
+    m.groups = calloc(accesses->list.count + 1, sizeof *m.groups);
+    const bool ok = m.next && m.groups;
     for (uint32_t i = 0; ok && i < accesses->list.count; i++)
-        ok = accesses->list.items[i].is_gone || add_to_group(&m, i);
-    for (size_t i = 0; ok && i < m.groups.count; i++)
-        merge_group(&m, &m.groups.items[i]);
+        if (!accesses->list.items[i].is_gone)
+            add_to_group(&m, i);
+    for (uint32_t i = 0; ok && i < m.group_count; i++)
+        merge_group(&m, &m.groups[i]);
     editor->failed |= !wm_ptx_memo_free(&m.load_groups) || !ok;
     free(m.next);
-    free(m.groups.items);
+    free(m.groups);
 }
