@@ -1,5 +1,8 @@
 /* Kernels that were measured as nvcc's PTX give the same counts through clang. */
+#include <sys/stat.h>
+
 #include "tests/support/compilers.h"
+#include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/runs.h"
 
@@ -16,6 +19,17 @@ static void copy_float4_is_one_load_and_one_store(void)
     EXPECT_EQUAL("loads", totals.global_load_sectors, 128 * 16);
     EXPECT_EQUAL("stores", totals.global_store_requests, 128);
     EXPECT_EQUAL("stores", totals.global_store_sectors, 128 * 16);
+}
+
+static void the_quoted_source_is_the_compiled_one(void)
+{
+    mkdir("a", 0700);
+    mkdir("a/a", 0700);
+    write_text("a/k.cu", "__global__ void k(int *mine) { *mine = 1; }\n");
+    write_text("a/a/k.cu", "__global__ void k(int *other) { *other = 1; }\n");
+    wm_result *result = analyzed("a/k.cu", "compiler=clang grid=1 block=32 regs=32");
+    EXPECT_CONTAINS("the line", result->kernels.items[0].sites[0].text, "*mine = 1");
+    wm_result_free(result);
 }
 
 static void expect_as_nvcc(const char *name, const char *launch)
@@ -44,5 +58,5 @@ static void what_ptxas_rewrites_is_found_in_clangs_code_too(void)
     expect_as_nvcc("reduce", "kernel=histogram arg=n=4096 arg=keys=rand:4096:64 grid=2 block=256");
 }
 
-TEST_MAIN(TEST(copy_float4_is_one_load_and_one_store),
+TEST_MAIN(TEST(copy_float4_is_one_load_and_one_store), TEST(the_quoted_source_is_the_compiled_one),
           TEST(what_ptxas_rewrites_is_found_in_clangs_code_too))

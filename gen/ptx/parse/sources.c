@@ -108,7 +108,9 @@ static bool try_path(wm_span folder, const char *path, wm_buffer *found, wm_buff
 bool wm_ptx_source_find(const char *ptx, const char *path, wm_buffer *found, wm_buffer *text)
 {
     const wm_span beside = {ptx, (size_t)(wm_ptx_source_name(ptx) - ptx)};
-    return (*path != '/' && try_path(beside, path, found, text)) ||
+    /* Source that was compiled just now is named from here: "../k.cu" is not "../../k.cu". */
+    const bool is_from_here = *path == '/' || strncmp(path, ptx, beside.length) == 0;
+    return (!is_from_here && try_path(beside, path, found, text)) ||
            try_path(wm_span_of(""), path, found, text) ||
            try_path(beside, wm_ptx_source_name(path), found, text);
 }
