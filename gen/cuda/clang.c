@@ -72,13 +72,13 @@ void wm_clang_options(wm_unit *unit, wm_process *process)
 {
     /* A --cuda-path with no toolkit in it keeps clang from looking for one. */
     WM_PROCESS_ADD(process, "-x", "cuda", "--cuda-device-only", "-nocudainc", "-nocudalib",
-                   "--cuda-path=" WM_UNIT_PRELUDE,
+                   "--cuda-path=.",
                    wm_arena_printf(&unit->space.arena, "--cuda-gpu-arch=%s", unit->target),
                    "-Xclang", "-target-feature", "-Xclang", unit->ptx_feature);
     /* Without its warnings clang also takes what nvcc lets pass, such as narrowing in braces. */
     WM_PROCESS_ADD(process, "-Wno-everything", "-ferror-limit=8", "-fno-crash-diagnostics",
                    "-fno-color-diagnostics", "-U_FORTIFY_SOURCE", "-I", WM_UNIT_PRELUDE, "-include",
-                   WM_UNIT_PRELUDE "/cuda_runtime.h");
+                   "cuda_runtime.h");
     if (unit->is_renamed)
         WM_PROCESS_ADD(process, "-iquote", unit->links.items[0].name);
 }

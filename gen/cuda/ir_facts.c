@@ -43,8 +43,8 @@ static bool names_vector(wm_span line)
     static const char *const elements[] = {"char",  "uchar",  "short",  "ushort",       "int",
                                            "uint",  "long",   "ulong",  "longlong",     "ulonglong",
                                            "float", "double", "__half", "__nv_bfloat16"};
-    wm_span name;
-    if (!wm_span_split(&line, "\"", &name) || !wm_span_split(&line, "\"", &name) ||
+    wm_span before, name;
+    if (!wm_span_split(&line, "\"", &before) || !wm_span_split(&line, "\"", &name) ||
         !wm_span_skip(&name, "_ZTS") || !line.length || name.length < 3)
         return false;
     const size_t digits = strspn(name.start, "0123456789");

@@ -128,7 +128,7 @@ static void an_interruption_still_ends_the_process(void)
     install("bin/impatient", NVCC_BANNER, "kill -TERM $PPID; sleep 100");
     const pid_t child = fork();
     if (child == 0)
-        _exit(compile_failure(request_for("impatient", "k.cu")).status);
+        _exit((int)compile_failure(request_for("impatient", "k.cu")).status);
     int status;
     REQUIRE(waitpid(child, &status, 0) == child, NULL);
     CU_ASSERT(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
