@@ -109,6 +109,29 @@ static uint64_t book_copier(wm_sm *sm, const wm_cost *cost, uint64_t now, uint64
     return WM_MAX(time, sm->copier_free);
 }
 
+static void follow_copy(wm_sm *sm, wm_sm_context *context, uint32_t slot, const wm_event *event,
+                        const wm_cost *cost)
+{
+    const wm_site *sites = context->launch->sites.items;
+    wm_open_copy *copy = &sm->copies[slot];
+    if (sites[event->site].space == WM_SPACE_SHARED) {
+        *copy =
+            (wm_open_copy){wm_copy_half_of(event), event->site, cost->transactions, cost->ideal};
+        return;
+    }
+    if (copy->to.mask && wm_copy_halves_match(sites, copy->site, event->site)) {
+        const wm_copy_half from = wm_copy_half_of(event);
+        const uint32_t wavefronts = wm_copy_wavefronts(&sites[event->site], &from, &copy->to);
+        const uint32_t more = wavefronts - WM_MIN(wavefronts, copy->wavefronts);
+        wm_site_counts *counts = &context->sites[copy->site];
+        counts->transactions += (uint64_t)wavefronts - copy->wavefronts;
+        counts->ideal_transactions -= copy->ideal - WM_MIN(copy->ideal, wavefronts);
+        sm->passes += more;
+        sm->pipe_free += more;
+    }
+    copy->to.mask = 0;
+}
+
 /* Pipes are booked from the SM's clock, `now`, and not from the warp's own later time, so that a
  * warp that is ahead leaves no gaps for the others to queue behind. Returns when it is served. */
 static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t slot,
@@ -125,6 +148,8 @@ static inline uint64_t issue_request(wm_sm *sm, wm_sm_context *context, uint32_t
     counts->lines += cost->line_count;
     sm->passes += cost->passes;
     sm->pipe_free = WM_MAX(sm->pipe_free, now) + cost->passes;
+    if (WM_UNLIKELY(site->flags & WM_SITE_ASYNC))
+        follow_copy(sm, context, slot, event, cost);
     uint64_t served = WM_MAX(time, sm->pipe_free);
 
     if (site->space == WM_SPACE_CONSTANT) {

@@ -4,6 +4,7 @@
 #ifndef WM_ANALYZER_SM_H
 #define WM_ANALYZER_SM_H
 
+#include "analyzer/async_copy.h"
 #include "analyzer/cost_table.h"
 #include "analyzer/l1.h"
 #include "traces/barriers.h"
@@ -77,6 +78,7 @@ typedef struct {
     wm_warp warps[WM_SM_WARPS];
     wm_l1 l1;
     wm_named_barriers named[WM_SM_WARPS]; /* by block, and apart since few kernels use them */
+    wm_open_copy copies[WM_SM_WARPS];     /* by warp, likewise */
 } wm_sm;
 
 /* The SMs together hold far more than the host's caches do, so each epoch finds an SM's data cold.

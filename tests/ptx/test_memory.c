@@ -1,4 +1,6 @@
 /* What each kind of access requests, and what later loads see. */
+#include <stdio.h>
+
 #include "tests/support/harness.h"
 #include "tests/support/ptx_runs.h"
 
@@ -45,7 +47,7 @@ static void test_a_site_names_the_buffers_that_it_may_go_to(void)
 
 VALUE(own, t)
 VALUE(neighbour, t ^ 33)
-VALUE(minus_one_plus_300, 299)
+VALUE(is_299, 299)
 VALUE(either, t < 16 ? t : 7)
 VALUE(table, t % 4 * 10 + 10)
 
@@ -58,7 +60,7 @@ static void test_loads_see_contents_and_stores(void)
         "block=64", neighbour);
     expect_ptx_values(
         "st.global.u8 [%rd5], 255; ld.volatile.global.s8 %r2, [%rd5]; add.u32 %r0, %r2, 300;", "",
-        minus_one_plus_300);
+        is_299);
     expect_ptx_values(
         "setp.lt.u32 %p1, %r1, 16; selp.b64 %rd7, %rd4, %rd5, %p1; ld.u32 %r0, [%rd7];",
         COUNTING " arg=each:i32:32:7", either);
@@ -66,6 +68,10 @@ static void test_loads_see_contents_and_stores(void)
                       "mov.u64 %rd6, steps;"
                       "mad.wide.u32 %rd6, %r2, 4, %rd6; ld.const.u32 %r0, [%rd6];",
                       "", table);
+    /* The assembler makes one load of these two variables. */
+    expect_ptx_values(".shared .align 4 .u32 x; .shared .align 4 .u32 y; st.shared.u32 [x], 200; st.shared.u32 [y], 99; bar.sync 0;"
+                      "ld.shared.u32 %r2, [x]; ld.shared.u32 %r3, [y]; add.u32 %r0, %r2, %r3;", "", is_299);
+    expect_ptx_values("mov.u32 %r2, %reserved_smem_offset_1; mad.lo.u32 %r2, %r1, 4, %r2; st.shared.u32 [%r2], %r1; bar.sync 0; ld.shared.u32 %r0, [%r2];", "", own);
     /* A pointer that goes through memory is still a pointer to its buffer. */
     expect_ptx_values(SHARED "st.shared.u64 [s], %rd1; bar.sync 0; ld.shared.u64 %rd6, [s]; "
                              "mad.wide.u32 %rd6, %r1, 4, %rd6; ld.u32 %r0, [%rd6];",
@@ -128,6 +134,30 @@ static void test_asynchronous_copies(void)
     expect_ptx_values(COPY_TEN "ld.shared.u32 %r0, [%r2];", COUNTING, first_ten);
 }
 
+/* As an H100 counts them. A lane's place is (lane / 2^shift) * pitch + (lane % 2^shift) * step. */
+static void test_wavefronts_of_a_copy_depend_on_both_sides(void)
+{
+    static const struct {
+        const char *form;
+        uint32_t width, shift, from_pitch, from_step, from_offset, to_pitch, to_step, wavefronts;
+    } cases[] = {
+        {"ca", 4, 0, 4, 0, 0, 4, 0, 1},     {"ca", 4, 0, 128, 0, 0, 4, 0, 32},   {"ca", 16, 0, 32, 0, 0, 16, 0, 8},
+        {"ca", 16, 0, 16, 0, 16, 16, 0, 4}, {"ca", 4, 2, 2048, 16, 0, 4, 2048, 11}, {"cg", 16, 0, 16, 0, 0, 16, 0, 4},
+        {"cg", 16, 0, 128, 0, 0, 16, 0, 32}, {"cg", 16, 0, 16, 0, 16, 16, 0, 12}, {"cg", 16, 2, 1024, 16, 0, 64, 16, 8},
+    };
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        char code[512];
+        snprintf(code, sizeof code,
+                 ".shared .align 128 .b8 s[8192]; shr.u32 %%r2, %%r1, %u; rem.u32 %%r3, %%r1, %u;"
+                 "mad.wide.u32 %%rd6, %%r2, %u, %%rd1; mad.wide.u32 %%rd6, %%r3, %u, %%rd6;"
+                 "mov.u32 %%r4, s; mad.lo.u32 %%r4, %%r2, %u, %%r4; mad.lo.u32 %%r4, %%r3, %u, %%r4;"
+                 "cp.async.%s.shared.global [%%r4], [%%rd6+%u], %u;",
+                 cases[i].shift, 1U << cases[i].shift, cases[i].from_pitch, cases[i].from_step, cases[i].to_pitch, cases[i].to_step,
+                 cases[i].form, cases[i].from_offset, cases[i].width);
+        EXPECT_EQUAL(code, ptx_totals(code, "").shared_wavefronts, cases[i].wavefronts);
+    }
+}
+
 #define BULK(bytes)                                                                              \
     SHARED "setp.eq.u32 %p1, %r1, 0; @%p1 mbarrier.init.shared.b64 [s+2040], 1; bar.sync 0;"     \
            "@%p1 mbarrier.arrive.expect_tx.shared.b64 _, [s+2040], " bytes ";"                   \
@@ -166,4 +196,4 @@ static void test_textures(void)
 TEST_MAIN(TEST(test_requests), TEST(test_a_site_names_the_buffers_that_it_may_go_to),
           TEST(test_loads_see_contents_and_stores),
           TEST(test_atomics_go_lane_by_lane_and_block_by_block), TEST(test_matrices),
-          TEST(test_asynchronous_copies), TEST(test_bulk_copies), TEST(test_textures))
+          TEST(test_asynchronous_copies), TEST(test_wavefronts_of_a_copy_depend_on_both_sides), TEST(test_bulk_copies), TEST(test_textures))

@@ -57,11 +57,11 @@ static void copy_by_thread(wm_ptx_step *step)
     const wm_ptx_target to = wm_ptx_target_in(step, &instr->operands[0], WM_PTX_SHARED);
     const wm_ptx_target from = wm_ptx_target_in(step, &instr->operands[1], WM_PTX_GLOBAL);
     const wm_reg bytes = bytes_read(step, width);
-    request_source(step, &from, width, bytes);
     wm_ptx_check_bounds(step, &to, width);
     (void)wm_ptx_request(
         step, &to, 0, (wm_site){.op = WM_OP_STORE, .width = (uint8_t)width, .flags = WM_SITE_ASYNC},
         WM_REG_ZERO);
+    request_source(step, &from, width, bytes);
     for (uint32_t at = 0; at < width; at += WORD_BYTES) {
         const wm_reg left = wm_build_binary(b, WM_IR_MAX, WM_S32,
                                             wm_ptx_narrow(b, WM_IR_SUB, bytes, at), WM_REG_ZERO);

@@ -11,6 +11,8 @@ static void survey(wm_ptx_lowering *l)
             const wm_ptx_instr *instr = &l->body->blocks.items[block].instrs[i];
             l->has_cluster |= wm_ptx_is(instr, "mapa") || wm_ptx_has(instr, "multicast::cluster") ||
                               wm_ptx_has(instr, "cta_group::2");
+            l->uses_reserved_shared |=
+                instr->operand_count == 2 && wm_ptx_names_reserved_shared(&instr->operands[1]);
             l->has_tensor_copies |= wm_ptx_is(instr, "cp") && wm_ptx_has(instr, "tensor");
         }
 }

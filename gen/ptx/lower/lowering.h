@@ -29,6 +29,7 @@ struct wm_ptx_lowering {
     wm_reg copy_groups[WM_PTX_COPY_GROUPS]; /* and the last of each group, newest first */
     bool has_cluster;                       /* blocks reach into each other's shared memory */
     bool has_tensor_copies;
+    bool uses_reserved_shared;
     wm_status status;
     wm_error *err;
     wm_arena arena;

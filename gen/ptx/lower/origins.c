@@ -17,6 +17,8 @@ static wm_ptx_origins scalar_origins(const wm_ptx_regions *regions, const wm_ptx
 {
     if (operand->kind == WM_PTX_REGISTER)
         return regions->origins[operand->index];
+    if (wm_ptx_names_reserved_shared(operand))
+        return wm_ptx_origin(regions->reserved);
     return operand->kind == WM_PTX_VARIABLE ? wm_ptx_origin(regions->of_variable[operand->index])
                                             : 0;
 }

@@ -1,6 +1,8 @@
 #include "gen/ptx/lower/lowering.h"
 #include "gen/ptx/signature.h"
 
+enum { RESERVED_BYTES = 1024 };
+
 static const wm_contents zeros = {.read = wm_read_zeros};
 
 wm_space wm_ptx_traced_space(wm_ptx_space space)
@@ -106,13 +108,26 @@ static void add_arguments(wm_ptx_lowering *l)
     }
 }
 
+/* It comes first on the GPU. Here it comes last, in the same banks, so that nothing else moves. */
+static void add_reserved(wm_ptx_lowering *l)
+{
+    uint64_t *end = &l->regions.space_bytes[WM_PTX_SHARED];
+    const wm_ptx_region region = {.name = "reserved",
+                                  .space = WM_PTX_SHARED,
+                                  .start = wm_round_up(*end, RESERVED_BYTES),
+                                  .bytes = RESERVED_BYTES,
+                                  .contents = zeros};
+    *end = region.start + region.bytes;
+    l->regions.reserved = add(l, "the shared memory that is ", region);
+}
+
 void wm_ptx_find_regions(wm_ptx_lowering *l)
 {
     wm_ptx_regions *regions = &l->regions;
     const wm_ptx_body *body = l->body;
     regions->of_variable = wm_arena_alloc(&l->arena, body->variables.count, sizeof(uint32_t));
     regions->of_pointer = wm_arena_alloc(&l->arena, l->binding->pointer_count, sizeof(uint32_t));
-    regions->remote = regions->barriers = WM_NONE;
+    regions->remote = regions->reserved = regions->barriers = WM_NONE;
     if (!wm_ptx_kept(l, regions->of_variable && regions->of_pointer))
         return;
     memcpy(regions->space_bytes, body->space_bytes, sizeof regions->space_bytes);
@@ -136,6 +151,8 @@ void wm_ptx_find_regions(wm_ptx_lowering *l)
                                 .contents.missing =
                                     "an address or a branch depends on the shared memory of "
                                     "another block of the cluster, which is not followed"});
+    if (l->uses_reserved_shared)
+        add_reserved(l);
     add_variables(l);
     add_arguments(l);
 }

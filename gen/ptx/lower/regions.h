@@ -15,6 +15,9 @@ static inline uint64_t wm_ptx_window(wm_ptx_space space)
     return space <= WM_PTX_GLOBAL ? 0 : (uint64_t)space << WM_PTX_SPACE_SHIFT;
 }
 
+/* Where cooperative groups keep the barriers of tiles that are larger than a warp. */
+#define WM_PTX_RESERVED_SHARED "%reserved_smem_offset_1"
+
 typedef struct {
     const char *name;
     const char *title; /* for messages: "the argument in" */
@@ -45,6 +48,7 @@ typedef struct {
     uint32_t *of_pointer;  /* by pointer of the binding */
     uint32_t parameters;
     uint32_t remote;   /* other blocks' shared memory, or WM_NONE */
+    uint32_t reserved; /* the shared memory that the driver keeps for libraries, or WM_NONE */
     uint32_t barriers; /* an array for the states of barriers, or WM_NONE until one is needed */
     uint64_t space_bytes[WM_PTX_SPACE_COUNT];
     wm_ptx_origins in_space[WM_PTX_SPACE_COUNT]; /* the generic space has all */
@@ -52,6 +56,11 @@ typedef struct {
     wm_ptx_origins *origins; /* by register of the body */
     WM_VECTOR(wm_ptx_alias) aliases;
 } wm_ptx_regions;
+
+static inline bool wm_ptx_names_reserved_shared(const wm_ptx_operand *operand)
+{
+    return operand->kind == WM_PTX_SPECIAL && strcmp(operand->name, WM_PTX_RESERVED_SHARED) == 0;
+}
 
 /* regions.c */
 void wm_ptx_find_regions(wm_ptx_lowering *l);

@@ -98,6 +98,27 @@ static wm_reg choose(wm_ptx_step *step, const wm_ptx_target *target, uint32_t nu
     return value;
 }
 
+/* The assembler merges accesses to neighbouring variables, so a fixed address says best whose it
+ * is.
+ */
+static wm_ptx_target pinned(const wm_ptx_lowering *l, const wm_ptx_target *target, uint64_t offset)
+{
+    wm_ptx_target narrow = *target;
+    uint64_t address = 0;
+    const bool may_be_remote =
+        l->regions.remote != WM_NONE && target->origins & wm_ptx_origin(l->regions.remote);
+    if (target->space == WM_PTX_GLOBAL || may_be_remote ||
+        !wm_build_is_constant(l->b, target->address, &address))
+        return narrow;
+    for (uint32_t i = 0; i < l->regions.list.count; i++) {
+        const wm_ptx_region *region = &l->regions.list.items[i];
+        if (i != l->regions.remote && region->space == target->space &&
+            address + offset - region->start < region->bytes)
+            narrow.origins = wm_ptx_origin(i);
+    }
+    return narrow;
+}
+
 static wm_reg fold_parameter(const wm_ptx_lowering *l, uint64_t address, uint32_t bytes)
 {
     const wm_contents *contents = &l->regions.list.items[l->regions.parameters].contents;
@@ -111,10 +132,11 @@ wm_reg wm_ptx_read(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offs
     uint64_t address = 0;
     if (target->space == WM_PTX_PARAM && wm_build_is_constant(step->b, target->address, &address))
         return fold_parameter(step->lowering, address + offset, bytes);
+    const wm_ptx_target from = pinned(step->lowering, target, offset);
     wm_reg value = WM_REG_ZERO;
-    for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, target, i)) != WM_NONE;) {
-        const wm_place place = place_in(regions, i, target, offset);
-        value = choose(step, target, i, place,
+    for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, &from, i)) != WM_NONE;) {
+        const wm_place place = place_in(regions, i, &from, offset);
+        value = choose(step, &from, i, place,
                        wm_build_read(step->b, i, wm_ptx_word_type(bytes), place, token), value);
     }
     return value;
@@ -124,7 +146,8 @@ void wm_ptx_write(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offse
                   wm_reg value)
 {
     const wm_ptx_regions *regions = &step->lowering->regions;
-    for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, target, i)) != WM_NONE;)
+    const wm_ptx_target to = pinned(step->lowering, target, offset);
+    for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, &to, i)) != WM_NONE;)
         if (i != regions->remote)
             wm_build_write(step->b, i, wm_ptx_word_type(bytes),
                            place_in(regions, i, target, offset), value);

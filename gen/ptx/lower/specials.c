@@ -102,6 +102,9 @@ static wm_reg known_special(wm_ptx_step *step, const char *whole)
         return wm_ptx_lane(step);
     if (wm_span_is(name, "%dynamic_smem_size"))
         return wm_build_constant(step->b, binding->dynamic_shared);
+    const wm_ptx_regions *regions = &step->lowering->regions;
+    if (wm_span_is(name, WM_PTX_RESERVED_SHARED) && regions->reserved != WM_NONE)
+        return wm_build_constant(step->b, regions->list.items[regions->reserved].start);
     if (strstr(whole, "cluster"))
         return of_cluster(step, name, axis);
     return wm_span_skip(&name, "%lanemask_") ? lane_mask(step, name.start) : WM_NONE;
@@ -110,5 +113,10 @@ static wm_reg known_special(wm_ptx_step *step, const char *whole)
 wm_reg wm_ptx_special(wm_ptx_step *step, const char *name)
 {
     const wm_reg value = known_special(step, name);
-    return value == WM_NONE ? wm_ptx_unknown(step, name, WM_REG_ZERO) : value;
+    if (value != WM_NONE)
+        return value;
+    if (strncmp(name, "%envreg", strlen("%envreg")) == 0)
+        name = wm_ptx_text(step->lowering,
+                           "%.20s, the state of a cooperative launch for grid.sync()", name);
+    return wm_ptx_unknown(step, name, WM_REG_ZERO);
 }
