@@ -50,12 +50,14 @@ static uint32_t first_in_each_slot(const wm_copy_half *half, uint32_t lanes, uin
     return firsts;
 }
 
-/* Through L1, round k holds the k-th lane of each shared bank. It takes as many wavefronts as it has
- * lanes on one of L1's banks, even if they read the same word. Long rounds overlap, so that the two
- * sides' conflicts add up rather than multiply. */
-static uint32_t cached_group(const wm_copy_half *from, const wm_copy_half *to, uint32_t lanes, uint32_t width)
+/* Through L1, round k holds the k-th lane of each shared bank. It takes as many wavefronts as it
+ * has lanes on one of L1's banks, even if they read the same word. Long rounds overlap, so that the
+ * two sides' conflicts add up rather than multiply. */
+static uint32_t cached_group(const wm_copy_half *from, const wm_copy_half *to, uint32_t lanes,
+                             uint32_t width)
 {
-    const uint32_t overlapped = busiest_slot(from, lanes, width) + busiest_slot(to, lanes, width) - 1;
+    const uint32_t overlapped =
+        busiest_slot(from, lanes, width) + busiest_slot(to, lanes, width) - 1;
     uint32_t wavefronts = 0;
     for (uint32_t round = 0; lanes; lanes &= ~round) {
         round = first_in_each_slot(to, lanes, width);
@@ -70,7 +72,8 @@ static uint32_t same_lines(const wm_copy_half *from, const wm_copy_half *to, uin
     const uint32_t first = wm_lowest_bit(lanes);
     uint32_t same = 0;
     WM_FOR_EACH_BIT (lane, lanes) {
-        const uint32_t differences = (from->addresses[lane] ^ from->addresses[first]) | (to->addresses[lane] ^ to->addresses[first]);
+        const uint32_t differences = (from->addresses[lane] ^ from->addresses[first]) |
+                                     (to->addresses[lane] ^ to->addresses[first]);
         same |= (uint32_t)(differences < WM_LINE_BYTES) << lane;
     }
     return same;
@@ -85,7 +88,8 @@ static uint32_t line_to_line(const wm_copy_half *from, const wm_copy_half *to, u
         uint32_t in_all = UINT32_MAX;
         uint32_t in_any = 0;
         WM_FOR_EACH_BIT (lane, lanes) {
-            const uint32_t flip = ((from->addresses[lane] + turn) ^ to->addresses[lane]) % WM_LINE_BYTES;
+            const uint32_t flip =
+                ((from->addresses[lane] + turn) ^ to->addresses[lane]) % WM_LINE_BYTES;
             in_all &= flip;
             in_any |= flip;
         }

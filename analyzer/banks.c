@@ -52,6 +52,10 @@ wm_cost wm_bank_cost(const wm_site *site, const wm_lane_request *request)
             groups++;
         }
     }
+    /* A swap has two operands to bring, and takes a wavefront for each. */
+    const uint32_t operands = site->op == WM_OP_ATOMIC && site->flags & WM_SITE_COMPARES ? 2 : 1;
+    wavefronts *= operands;
+    groups *= operands;
     return (wm_cost){.transactions = (uint16_t)wavefronts,
                      .ideal = (uint16_t)groups,
                      .passes = (uint16_t)wavefronts,

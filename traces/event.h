@@ -27,7 +27,8 @@ enum {
     WM_SITE_ASSUMES_ZEROS = 8, /* its addresses or lanes follow data that was taken to be zero */
     WM_SITE_ARRIVE_ONLY = 16,  /* a barrier that does not wait */
     WM_SITE_BULK = 32,         /* a piece of a bulk copy, which goes past L1 and its counters */
-    WM_SITE_ALL_FLAGS = 63
+    WM_SITE_COMPARES = 64,     /* a compare-and-swap */
+    WM_SITE_ALL_FLAGS = 127
 };
 
 /* A line of the user's source. */

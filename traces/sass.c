@@ -125,6 +125,8 @@ static void describe_access(wm_sass_opcode *opcode, wm_span suffixes)
     /* ATOMS.POPC.INC adds the number of lanes on each word in one step. */
     if (site->op == WM_OP_ATOMIC && has_suffix(suffixes, "POPC"))
         site->flags |= WM_SITE_MERGES_LANES;
+    if (site->op == WM_OP_ATOMIC && has_suffix(suffixes, "CAS CAST"))
+        site->flags |= WM_SITE_COMPARES;
     opcode->result_registers = (uint32_t)wm_divide_up(site->width, REGISTER_BYTES);
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     /* For a texture, whose handle is its buffer's address; zero where not given. */
     wm_dim3 texels;
     uint32_t texel_bytes;
+    bool is_normalized; /* float coordinates run from 0 to 1 */
 } wm_ptx_buffer;
 
 /* Eight bytes of parameter space that hold a pointer or a texture's handle. */

@@ -106,8 +106,9 @@ enum {
      * any space if it has 16 bits, and else only in shared memory. See docs/assembler.md. */
     WM_PTX_SWAP_LOOP = 16,
     WM_PTX_NO_UNROLL = 32, /* it follows .pragma "nounroll" */
-    WM_PTX_MERGED =
-        64 /* a load made of several, whose last bytes may not be the program's to read */
+    /* A load made of several, whose last bytes may not be the program's to read. */
+    WM_PTX_MERGED = 64,
+    WM_PTX_UNUSED = 128 /* it is free because nothing needs its results */
 };
 
 typedef struct {

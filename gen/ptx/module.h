@@ -57,6 +57,7 @@ typedef struct {
     const char *compiler;  /* "nvcc 13.0", "LLVM", WM_PTX_TRITON or NULL */
     const char *target;    /* "sm_90a" */
     uint32_t architecture; /* 90 */
+    bool is_debug;         /* compiled with -G, so the assembler will not optimize it */
     WM_VECTOR(wm_ptx_variable) variables;
     WM_VECTOR(wm_ptx_function) functions;
     /* Lines of the user's own source, never of a compiler's headers or libraries; or, for code

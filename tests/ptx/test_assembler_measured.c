@@ -31,8 +31,7 @@ static void test_rewritten_kernels_give_the_profilers_counts(void)
     for (measurements row = measurements_open(HARDWARE_TABLE("assembler.csv"));
          measurements_next(&row);) {
         const wm_span kernel = measured_text(&row, "kernel");
-        if (wm_span_is(kernel, "floats_in_shared"))
-            continue; /* the rounds of a compare-and-swap loop are not replayed */
+
         wm_buffer_clear(&options);
         wm_buffer_printf(&options, "kernel=%.*s grid=1 block=%.*s regs=32 smem=%" PRIu64,
                          WM_SPAN_ARGS(kernel), WM_SPAN_ARGS(measured_text(&row, "block")),

@@ -100,6 +100,18 @@ static void test_a_branch_that_only_skips_arithmetic(void)
                     "arg0");
 }
 
+static void test_a_deleted_load_is_noted(void)
+{
+    wm_result *result = ptx_result("ld.global.u32 %r2, [%rd4];", "");
+    EXPECT_EQUAL("no request", result->kernels.items->totals.global_load_requests, 0);
+    EXPECT_EQUAL("but a note", has_note(result, WM_NOTE_ASSUMED, "never used"), true);
+    wm_result_free(result);
+    result = ptx_result(".target sm_90a, debug # ld.global.u32 %r2, [%rd4];", "");
+    EXPECT_EQUAL("a debug build keeps it", result->kernels.items->totals.global_load_requests, 1);
+    EXPECT_EQUAL("and has more", has_note(result, WM_NOTE_NOT_ANALYZED, "-G"), true);
+    wm_result_free(result);
+}
+
 static void test_sites_that_assume_zeros(void)
 {
     static const struct {
@@ -148,5 +160,5 @@ static void test_traffic_that_is_not_analyzed(void)
 
 TEST_MAIN(TEST(test_refusals), TEST(test_accesses_that_would_fault),
           TEST(test_unknown_values_that_do_not_matter),
-          TEST(test_a_branch_that_only_skips_arithmetic), TEST(test_sites_that_assume_zeros),
-          TEST(test_traffic_that_is_not_analyzed))
+          TEST(test_a_branch_that_only_skips_arithmetic), TEST(test_a_deleted_load_is_noted),
+          TEST(test_sites_that_assume_zeros), TEST(test_traffic_that_is_not_analyzed))

@@ -69,9 +69,13 @@ static void test_loads_see_contents_and_stores(void)
                       "mad.wide.u32 %rd6, %r2, 4, %rd6; ld.const.u32 %r0, [%rd6];",
                       "", table);
     /* The assembler makes one load of these two variables. */
-    expect_ptx_values(".shared .align 4 .u32 x; .shared .align 4 .u32 y; st.shared.u32 [x], 200; st.shared.u32 [y], 99; bar.sync 0;"
-                      "ld.shared.u32 %r2, [x]; ld.shared.u32 %r3, [y]; add.u32 %r0, %r2, %r3;", "", is_299);
-    expect_ptx_values("mov.u32 %r2, %reserved_smem_offset_1; mad.lo.u32 %r2, %r1, 4, %r2; st.shared.u32 [%r2], %r1; bar.sync 0; ld.shared.u32 %r0, [%r2];", "", own);
+    expect_ptx_values(".shared .align 4 .u32 x; .shared .align 4 .u32 y; st.shared.u32 [x], 200; "
+                      "st.shared.u32 [y], 99; bar.sync 0;"
+                      "ld.shared.u32 %r2, [x]; ld.shared.u32 %r3, [y]; add.u32 %r0, %r2, %r3;",
+                      "", is_299);
+    expect_ptx_values("mov.u32 %r2, %reserved_smem_offset_1; mad.lo.u32 %r2, %r1, 4, %r2; "
+                      "st.shared.u32 [%r2], %r1; bar.sync 0; ld.shared.u32 %r0, [%r2];",
+                      "", own);
     /* A pointer that goes through memory is still a pointer to its buffer. */
     expect_ptx_values(SHARED "st.shared.u64 [s], %rd1; bar.sync 0; ld.shared.u64 %rd6, [s]; "
                              "mad.wide.u32 %rd6, %r1, 4, %rd6; ld.u32 %r0, [%rd6];",
@@ -92,6 +96,9 @@ static void test_atomics_go_lane_by_lane_and_block_by_block(void)
     expect_ptx_values(SHARED "atom.shared.dec.u32 %r0, [s], 4;", "", wrapping_down);
     expect_ptx_values("add.u32 %r2, %r1, 100; atom.global.cas.b32 %r0, [%rd1], 0, %r2;",
                       "arg=buf:4", first_wins);
+    expect_ptx_values("mov.b16 %rs1, 0x3c00; atom.global.add.noftz.f16 %rs2, [%rd1], %rs1; "
+                      "cvt.rzi.u32.f16 %r0, %rs2;",
+                      "arg=buf:4", own);
     expect_ptx_values("atom.global.max.s32 %r0, [%rd1], %r1;", "arg=buf:4", running_maximum);
 }
 
@@ -141,19 +148,23 @@ static void test_wavefronts_of_a_copy_depend_on_both_sides(void)
         const char *form;
         uint32_t width, shift, from_pitch, from_step, from_offset, to_pitch, to_step, wavefronts;
     } cases[] = {
-        {"ca", 4, 0, 4, 0, 0, 4, 0, 1},     {"ca", 4, 0, 128, 0, 0, 4, 0, 32},   {"ca", 16, 0, 32, 0, 0, 16, 0, 8},
-        {"ca", 16, 0, 16, 0, 16, 16, 0, 4}, {"ca", 4, 2, 2048, 16, 0, 4, 2048, 11}, {"cg", 16, 0, 16, 0, 0, 16, 0, 4},
-        {"cg", 16, 0, 128, 0, 0, 16, 0, 32}, {"cg", 16, 0, 16, 0, 16, 16, 0, 12}, {"cg", 16, 2, 1024, 16, 0, 64, 16, 8},
+        {"ca", 4, 0, 4, 0, 0, 4, 0, 1},         {"ca", 4, 0, 128, 0, 0, 4, 0, 32},
+        {"ca", 16, 0, 32, 0, 0, 16, 0, 8},      {"ca", 16, 0, 16, 0, 16, 16, 0, 4},
+        {"ca", 4, 2, 2048, 16, 0, 4, 2048, 11}, {"cg", 16, 0, 16, 0, 0, 16, 0, 4},
+        {"cg", 16, 0, 128, 0, 0, 16, 0, 32},    {"cg", 16, 0, 16, 0, 16, 16, 0, 12},
+        {"cg", 16, 2, 1024, 16, 0, 64, 16, 8},
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
         char code[512];
-        snprintf(code, sizeof code,
-                 ".shared .align 128 .b8 s[8192]; shr.u32 %%r2, %%r1, %u; rem.u32 %%r3, %%r1, %u;"
-                 "mad.wide.u32 %%rd6, %%r2, %u, %%rd1; mad.wide.u32 %%rd6, %%r3, %u, %%rd6;"
-                 "mov.u32 %%r4, s; mad.lo.u32 %%r4, %%r2, %u, %%r4; mad.lo.u32 %%r4, %%r3, %u, %%r4;"
-                 "cp.async.%s.shared.global [%%r4], [%%rd6+%u], %u;",
-                 cases[i].shift, 1U << cases[i].shift, cases[i].from_pitch, cases[i].from_step, cases[i].to_pitch, cases[i].to_step,
-                 cases[i].form, cases[i].from_offset, cases[i].width);
+        snprintf(
+            code, sizeof code,
+            ".shared .align 128 .b8 s[8192]; shr.u32 %%r2, %%r1, %u; rem.u32 %%r3, %%r1, %u;"
+            "mad.wide.u32 %%rd6, %%r2, %u, %%rd1; mad.wide.u32 %%rd6, %%r3, %u, %%rd6;"
+            "mov.u32 %%r4, s; mad.lo.u32 %%r4, %%r2, %u, %%r4; mad.lo.u32 %%r4, %%r3, %u, %%r4;"
+            "cp.async.%s.shared.global [%%r4], [%%rd6+%u], %u;",
+            cases[i].shift, 1U << cases[i].shift, cases[i].from_pitch, cases[i].from_step,
+            cases[i].to_pitch, cases[i].to_step, cases[i].form, cases[i].from_offset,
+            cases[i].width);
         EXPECT_EQUAL(code, ptx_totals(code, "").shared_wavefronts, cases[i].wavefronts);
     }
 }
@@ -183,6 +194,9 @@ static void test_bulk_copies(void)
 static void test_textures(void)
 {
     expect_ptx_values("tex.1d.v4.u32.s32 {%r0, %r3, %r4, %r5}, [%rd1, {%r1}];", COUNTING, own);
+    expect_ptx_values("cvt.rn.f32.u32 %f1, %r1; mul.f32 %f1, %f1, 0.015625; tex.1d.v4.u32.f32 "
+                      "{%r0, %r3, %r4, %r5}, [%rd1, {%f1}];",
+                      "arg=texnorm:64:4:each:i32:64:i", own);
     /* A sector is 4 x 2 floats. */
 #define FETCH(x, y)                                                             \
     "mov.u32 %r2, 0; tex.2d.v4.f32.s32 {%f1, %f2, %f3, %f4}, [%rd1, {" x ", " y \
@@ -196,4 +210,5 @@ static void test_textures(void)
 TEST_MAIN(TEST(test_requests), TEST(test_a_site_names_the_buffers_that_it_may_go_to),
           TEST(test_loads_see_contents_and_stores),
           TEST(test_atomics_go_lane_by_lane_and_block_by_block), TEST(test_matrices),
-          TEST(test_asynchronous_copies), TEST(test_wavefronts_of_a_copy_depend_on_both_sides), TEST(test_bulk_copies), TEST(test_textures))
+          TEST(test_asynchronous_copies), TEST(test_wavefronts_of_a_copy_depend_on_both_sides),
+          TEST(test_bulk_copies), TEST(test_textures))

@@ -67,11 +67,15 @@ wm_status wm_ptx_assemble(wm_ptx_body *body, wm_error *err)
 {
     wm_ptx_editor editor = {.body = body};
     wm_ptx_place_variables(body);
-    WM_TRY(unroll_loops(&editor, err));
+    const bool optimizes = !body->module->is_debug;
+    if (optimizes)
+        WM_TRY(unroll_loops(&editor, err));
     drop_true_guards(&editor);
     WM_TRY(wm_ptx_edit_finish(&editor, err));
     wm_ptx_expand_fragments(&editor);
     WM_TRY(wm_ptx_edit_finish(&editor, err));
+    if (!optimizes)
+        return run_with_needs(&editor, wm_ptx_rewrite_atomics, err);
     WM_TRY(run_with_needs(&editor, remove_unused, err));
     WM_TRY(combine_accesses(&editor, err));
     return run_with_needs(&editor, finish_off, err);

@@ -103,6 +103,8 @@ static void rewrite(wm_ptx_editor *editor, wm_ptx_instr *instr, const atomic *a)
 {
     if (needs_loop(a))
         instr->flags |= WM_PTX_SWAP_LOOP;
+    if (editor->body->module->is_debug)
+        return;
     if (is_reduction(a))
         instr->flags |= WM_PTX_NO_RESULT;
     if (counts_lanes(a))

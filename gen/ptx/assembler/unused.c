@@ -103,8 +103,8 @@ bool wm_ptx_is_dead(const wm_ptx_instr *instr, const bool *needed)
 void wm_ptx_mark_dead(wm_ptx_editor *editor, const bool *needed)
 {
     WM_PTX_FOR_EACH_INSTR (instr, editor->body)
-        if (wm_ptx_is_dead(instr, needed))
-            instr->flags |= WM_PTX_FREE;
+        if (wm_ptx_is_dead(instr, needed) && !(instr->flags & WM_PTX_FREE))
+            instr->flags |= WM_PTX_FREE | WM_PTX_UNUSED;
 }
 
 /* A vector load, some of whose parts are sinks. */

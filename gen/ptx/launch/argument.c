@@ -109,7 +109,7 @@ static wm_status parse_file(parser *p, wm_span path, wm_form *form)
     return form->name ? WM_OK : wm_fail_memory(p->err);
 }
 
-/* texture = "tex" ":" shape ":" expression (":" buffer)? */
+/* texture = ("tex" | "texnorm") ":" shape ":" expression (":" buffer)? */
 static wm_status parse_texture(parser *p, wm_span rest, wm_form *form)
 {
     wm_span shape, bytes;
@@ -222,7 +222,8 @@ static wm_status parse_form(parser *p, wm_span text, wm_form *form)
     wm_expression_split(&rest, ':', &word);
     if (wm_span_is(word, "file"))
         return parse_file(p, rest, form);
-    if (wm_span_is(word, "tex"))
+    form->is_normalized = wm_span_is(word, "texnorm");
+    if (form->is_normalized || wm_span_is(word, "tex"))
         return parse_texture(p, rest, form);
     rest = text;
     wm_expression_split(&rest, '@', &text);

@@ -30,6 +30,7 @@ typedef struct wm_form {
     bool is_huge; /* `number` stands for an unsigned one from 2^63 on */
     const char *name;
     wm_shape_formula texels;
+    bool is_normalized;
     const struct wm_form *items;
     uint32_t count;
     bool is_placed; /* a member written PLACE=VALUE */

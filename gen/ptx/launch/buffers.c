@@ -38,6 +38,7 @@ static wm_status size_texture(wm_binder *b, const wm_form *form, wm_ptx_buffer *
     WM_TRY(wm_binder_size(b, form->number, 1, WM_MOST_TEXEL_BYTES, &texel_bytes));
     buffer->texels = (wm_dim3){(uint32_t)sizes[0], (uint32_t)sizes[1], (uint32_t)sizes[2]};
     buffer->texel_bytes = (uint32_t)texel_bytes;
+    buffer->is_normalized = form->is_normalized;
     const uint64_t texels = wm_dim3_volume(buffer->texels);
     if (texel_bytes & (texel_bytes - 1))
         return wm_fail(b->err, WM_ERR_LAUNCH, "a texel has 1, 2, 4, 8 or 16 bytes, not %" PRIu64,

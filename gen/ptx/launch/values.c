@@ -116,6 +116,8 @@ static wm_status store_parameter(wm_binder *b, const wm_ptx_parameter *parameter
                             .size = parameter->bytes,
                             .parameter = parameter,
                             .guessed_bytes = WM_USUAL_NUMBER_BYTES};
+    if (parameter->role == WM_PTX_ROLE_STRUCT && !form && !parameter->is_used)
+        return WM_OK;
     if (parameter->role == WM_PTX_ROLE_STRUCT || (form && form->kind == WM_FORM_STRUCT))
         return wm_lay_out_parameter(b, &image, form);
     const wm_ptx_field *field = parameter->fields;

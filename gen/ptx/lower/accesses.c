@@ -80,6 +80,11 @@ static void load_from(wm_ptx_step *step, const wm_ptx_target *target)
     const uint32_t bytes = wm_ptx_element_bytes(step, &instr->operands[0]);
     if (!bytes)
         return;
+    if (instr->flags & WM_PTX_UNUSED &&
+        (target->space == WM_PTX_GLOBAL || target->space == WM_PTX_SHARED))
+        wm_ptx_note(
+            step, WM_NOTE_ASSUMED,
+            "a load whose result is never used makes no request, since the assembler deletes it");
     const wm_reg token = request_all(step, target, WM_OP_LOAD, bytes * instr->vector, WM_REG_ZERO);
     for (uint32_t i = 0; i < instr->vector; i++) {
         const wm_ptx_operand *result = wm_ptx_part(&instr->operands[0], i);

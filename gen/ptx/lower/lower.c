@@ -39,6 +39,10 @@ static void describe_launch(wm_ptx_lowering *l)
 static void lower(wm_ptx_lowering *l)
 {
     describe_launch(l);
+    if (l->body->module->is_debug && l->status == WM_OK)
+        l->status = wm_launch_note(l->launch, WM_NOTE_NOT_ANALYZED, l->err,
+                                   "the registers that this debug build (-G) saves in local "
+                                   "memory; -lineinfo gives lines without slowing the code");
     l->values = unset_table(l, l->body->registers.count);
     l->locations = unset_table(l, l->body->module->locations.count);
     l->carry = wm_build_variable(l->b);

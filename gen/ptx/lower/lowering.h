@@ -91,8 +91,8 @@ wm_ptx_handler wm_ptx_fetch_texture; /* textures.c */
  * state before. */
 wm_reg wm_ptx_arrive(wm_ptx_step *step, const wm_ptx_operand *address, wm_reg arrivals,
                      wm_reg bytes);
-/* warps.c: whether this is the lowest active lane of those in `members`. */
-wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg members);
+/* warps.c: whether this is the lowest of the active lanes that have its 32-bit `team`. */
+wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg team);
 
 /* blocks.c and instructions.c */
 void wm_ptx_lower_blocks(wm_ptx_lowering *l);

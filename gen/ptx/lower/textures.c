@@ -14,7 +14,7 @@ typedef struct {
     uint32_t dimensions; /* a layer is the last */
     uint32_t sides[3];
     uint32_t texel_bytes;
-    bool is_sized;
+    bool is_sized, is_normalized;
     wm_reg at[3]; /* 64 bits each, and inside the sides */
 } texture;
 
@@ -36,6 +36,7 @@ static void describe(wm_ptx_step *step, const wm_ptx_region *region, uint32_t co
 {
     const wm_ptx_buffer given = region->buffer ? *region->buffer : (wm_ptx_buffer){0};
     t->texel_bytes = given.texel_bytes ? given.texel_bytes : components * COMPONENT_BYTES;
+    t->is_normalized = given.is_normalized;
     t->is_sized = wm_dim3_given(given.texels) || t->dimensions == 1;
     if (wm_dim3_given(given.texels))
         memcpy(t->sides, (const uint32_t[]){given.texels.x, given.texels.y, given.texels.z},
@@ -52,14 +53,20 @@ static void describe(wm_ptx_step *step, const wm_ptx_region *region, uint32_t co
 }
 
 static wm_reg coordinate(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_type type,
-                         uint32_t side)
+                         uint32_t side, bool is_normalized)
 {
     wm_builder *b = step->b;
     wm_reg value = wm_ptx_source(step, operand, type);
     if (type == WM_PTX_F32) {
         wm_ptx_note(step, WM_NOTE_ASSUMED,
-                    "textures are sampled at the nearest texel, with clamped coordinates that are "
-                    "not normalized");
+                    is_normalized
+                        ? "textures are sampled at the nearest texel, and coordinates are clamped"
+                        : "textures are sampled at the nearest texel, and coordinates are clamped "
+                          "and count texels; texnorm: makes them run from 0 to 1");
+        if (is_normalized)
+            value =
+                wm_build_binary(b, WM_IR_MUL, WM_F32, value,
+                                wm_build_convert(b, WM_F32, WM_U32, wm_build_constant(b, side)));
         value = wm_build_convert(b, WM_S32, WM_F32, value);
     }
     value = wm_build_binary(b, WM_IR_MAX, WM_S32, value, WM_REG_ZERO);
@@ -151,7 +158,8 @@ void wm_ptx_fetch_texture(wm_ptx_step *step)
     for (uint32_t i = 0; i < t.dimensions; i++) {
         const uint32_t axis = is_layered ? (i + t.dimensions - 1) % t.dimensions : i;
         t.at[axis] = coordinate(step, wm_ptx_part(&address->items[address->count - 1], i),
-                                is_layered && i == 0 ? WM_PTX_U32 : instr->types[1], t.sides[axis]);
+                                is_layered && i == 0 ? WM_PTX_U32 : instr->types[1], t.sides[axis],
+                                t.is_normalized);
     }
     wm_ptx_check_bounds(step, &start, 1);
     const wm_ptx_target texel = wm_ptx_target_plus(

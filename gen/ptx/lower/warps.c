@@ -135,14 +135,14 @@ void wm_ptx_active_mask(wm_ptx_step *step)
                       wm_build_ballot(step->b, wm_build_constant(step->b, 1)));
 }
 
-static wm_reg leader_of(wm_ptx_step *step, wm_reg members)
+static wm_reg leader_of(wm_ptx_step *step, wm_reg team)
 {
-    return wm_build_reduce(step->b, WM_IR_MIN, WM_U32, wm_ptx_lane(step), members);
+    return wm_build_reduce(step->b, WM_IR_MIN, WM_U32, wm_ptx_lane(step), team);
 }
 
-wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg members)
+wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg team)
 {
-    const wm_reg leader = leader_of(step, members);
+    const wm_reg leader = leader_of(step, team);
     return combine(step->b, WM_IR_EQ, leader, wm_ptx_lane(step));
 }
 

@@ -85,6 +85,7 @@ static void read_target(wm_ptx_parser *p)
         const wm_span word = wm_ptx_expect_kind(p, WM_PTX_TOKEN_WORD, "a target").text;
         wm_span digits = word;
         uint64_t number = 0;
+        p->module->is_debug |= wm_span_is(word, "debug");
         if (!wm_span_skip(&digits, "sm_") && !wm_span_skip(&digits, "compute_"))
             continue;
         digits.length -= digits.length && digits.start[digits.length - 1] > '9';
