@@ -143,13 +143,13 @@ void wm_build_charge(wm_builder *b, uint32_t position, wm_class pipe, uint16_t c
     if (cost == 0 || b->status != WM_OK)
         return;
     const uint32_t end = wm_build_position(b);
-    wm_instr *last = position < end ? &b->program.instrs.items[end - 1] : NULL;
-    if (!last || last->cost || wm_opcode_ends_run(last->op)) {
+    wm_instr *instrs = b->program.instrs.items;
+    if (position == end || instrs[end - 1].cost || wm_opcode_ends_run(instrs[end - 1].op)) {
         wm_builder_append(b, (wm_instr){.op = WM_IR_IDLE, .pipe = (uint8_t)pipe, .cost = cost});
         return;
     }
-    last->pipe = (uint8_t)pipe;
-    last->cost = cost;
+    instrs[end - 1].pipe = (uint8_t)pipe;
+    instrs[end - 1].cost = cost;
 }
 
 static wm_reg across_lanes(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg lane,

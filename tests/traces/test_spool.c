@@ -8,11 +8,14 @@
 #include "tests/support/recording.h"
 #include "traces/spool.h"
 
-enum { TINY_MEMORY = 4096 };
+enum { TINY_MEMORY = 4096, SITES = 19 };
 
 static wm_kernel *spool_with(const recording *record, uint32_t warps, size_t memory)
 {
     wm_launch launch = {.grid = {INT32_MAX, 65535, 65535}, .block = {warps * WM_WARP_LANES, 1, 1}};
+    for (uint32_t site = 0; site < SITES; site++)
+        REQUIRE(WM_PUSH(launch.sites, (wm_site){.id = "", .array = WM_NONE, .location = WM_NONE}),
+                NULL);
     return recording_spool(record, &launch, memory);
 }
 

@@ -78,7 +78,7 @@ static uint64_t operation(const inputs *in, const wm_node *node)
     const wm_type type = node->in[0]->type->held_as;
     const uint64_t a = evaluate(in, node->in[0]);
     const uint64_t b = node->in[1] ? evaluate(in, node->in[1]) : 0;
-    if (in->setup && b == 0)
+    if (in->setup && node->in[1] && b == 0)
         check_divisor(in->setup, node);
     if (in->setup && type == WM_S64 && overflows(node->opcode, (int64_t)a, (int64_t)b))
         WM_REFUSE_VALUE(in->setup, node,

@@ -22,7 +22,7 @@ static stored_bytes *store(wm_ptx_lowering *l, const uint8_t *bytes, uint64_t gi
     if (!wm_ptx_kept(l, stored != NULL) || !stored)
         return NULL;
     stored->count = count;
-    if (given)
+    if (bytes)
         memcpy(stored->bytes, bytes, given);
     return stored;
 }
