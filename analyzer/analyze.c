@@ -125,7 +125,9 @@ static bool collect_sites(copier *c, const wm_launch *launch, wm_replay_tallies 
     for (size_t i = 0; i < launch->sites.count; i++) {
         const wm_site *site = &launch->sites.items[i];
         add_to_totals(&entry->totals, site, &tallies.sites[i]);
-        if (site->op == WM_OP_BARRIER || tallies.sites[i].requests == 0)
+        /* Where zeros kept every lane away, real data would not. */
+        const bool matters = tallies.sites[i].requests || site->flags & WM_SITE_ASSUMES_ZEROS;
+        if (site->op == WM_OP_BARRIER || !matters)
             continue;
         entry->sites[entry->site_count] = describe_site(c, launch, site, entry->lines);
         entry->sites[entry->site_count++].counts = tallies.sites[i];

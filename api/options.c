@@ -93,6 +93,11 @@ static wm_status add_blocks(wm_options *options, const char *text, wm_error *err
     WM_TRY(wm_check_digit_groups(rest, err));
     for (wm_span piece; wm_span_split(&rest, ",;", &piece);) {
         wm_dim3 block;
+        if (wm_identifier_length(wm_span_trim(piece)))
+            return wm_fail(
+                err, WM_ERR_USAGE,
+                "'%.*s' is no plain shape such as 32x8; one block of expressions is --block %.60s",
+                WM_SPAN_ARGS(piece), text);
         WM_TRY(wm_shape_parse_plain(piece, &block, err));
         if (!WM_PUSH(options->blocks, block))
             return wm_fail_memory(err);

@@ -70,6 +70,14 @@ static bool is_saved_result(wm_span head)
            memcmp(head.start, csv_header, strlen(csv_header)) == 0;
 }
 
+static bool is_triton_source(wm_span head)
+{
+    for (wm_span line; wm_span_split(&head, "\n", &line);)
+        if (wm_span_skip(&line, "import triton") || wm_span_skip(&line, "@triton."))
+            return true;
+    return false;
+}
+
 static wm_status read_text(wm_workload *workload, bool is_ptx, wm_error *err)
 {
     wm_buffer *text = &workload->text;
@@ -130,6 +138,11 @@ static wm_status recognise(wm_workload *workload, wm_error *err)
             err, WM_ERR_INPUT,
             "%s is a saved result, not a workload; `warpmem report` renders those saved as JSON",
             name);
+    if (is_triton_source(head))
+        return wm_fail(err, WM_ERR_INPUT,
+                       "%s is Python; give the PTX that Triton makes of it, from its cache or from "
+                       "kernel.asm[\"ptx\"], as docs/triton.md shows",
+                       name);
     return wm_cuda_sniff(workload->name, head) ? accept_cuda(workload, head, err)
                                                : read_text(workload, false, err);
 }

@@ -56,7 +56,7 @@ typedef struct {
     wm_occupancy_result occupancy;
     wm_totals totals;
     const char *bottleneck; /* a few words, such as "DRAM" or "block launch" */
-    wm_site_result *sites;  /* those that made a request, in program order */
+    wm_site_result *sites;  /* those that made a request or assume zeros, in program order */
     size_t site_count;
     wm_line_result *lines; /* those that ran an instruction, by file and number */
     size_t line_count;

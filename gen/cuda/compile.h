@@ -41,6 +41,7 @@ wm_status wm_cuda_check_macro(const wm_cuda_request *request, const char *name, 
 typedef struct {
     uint32_t registers;   /* 0 if ptxas is not installed, or does not take this PTX */
     uint32_t spill_bytes; /* a thread's stores and loads of spilled registers */
+    char complaint[160];  /* its first error, if it ran and failed */
 } wm_ptxas_report;
 
 /* `kernel` is a mangled name, and `target` as in the PTX's .target. */

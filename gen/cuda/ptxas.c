@@ -27,6 +27,18 @@ static void read_report(const char *messages, const char *heading, wm_ptxas_repo
         number_after(section, "stack frame, ") + number_after(section, "spill stores, ");
 }
 
+/*   ptxas kernel.ptx, line 20; error   : Unknown modifier '.gloabl' */
+static void read_complaint(const char *messages, wm_ptxas_report *report)
+{
+    wm_span rest = wm_span_of(messages), line = {"", 0};
+    wm_span_split(&rest, "\n", &line);
+    if (!wm_span_skip(&line, "ptxas kernel.ptx, "))
+        wm_span_skip(&line, "ptxas ");
+    for (size_t i = 0, kept = 0; i < line.length && kept + 1 < sizeof report->complaint; i++)
+        if (line.start[i] != ' ' || (i + 1 < line.length && !strchr(" :", line.start[i + 1])))
+            report->complaint[kept++] = line.start[i];
+}
+
 static wm_status ask(wm_workspace *space, wm_span ptx, const char *target, const char *kernel,
                      wm_ptxas_report *report, wm_error *err)
 {
@@ -44,6 +56,8 @@ static wm_status ask(wm_workspace *space, wm_span ptx, const char *target, const
     const wm_status status = wm_process_run(&process, space, err);
     if (process.succeeded)
         read_report(wm_buffer_view(&process.messages), heading, report);
+    else
+        read_complaint(wm_buffer_view(&process.messages), report);
     wm_process_free(&process);
     /* A ptxas that cannot run, or takes too long, is as good as none. */
     return status == WM_ERR_MEMORY || status == WM_ERR_CANCELLED ? status : WM_OK;

@@ -236,6 +236,12 @@ static wm_status parse_unary(parser *p, node *out)
     return WM_OK;
 }
 
+static bool looks_like_power(node base)
+{
+    return base->kind == WM_EXPRESSION_NUMBER &&
+           (base->number.whole == 2 || base->number.whole == 10);
+}
+
 /* binary = unary (operator binary)*, of operators that bind at least as tightly as `least` */
 static wm_status parse_binary(parser *p, uint32_t least, node *out)
 {
@@ -256,6 +262,9 @@ static wm_status parse_binary(parser *p, uint32_t least, node *out)
         }
         wm_expression operation = {.kind = (wm_expression_kind)at, .in = {*out}};
         WM_TRY(parse_binary(p, operators[at].precedence + 1, &operation.in[1]));
+        if (operation.kind == WM_EXPRESSION_XOR && looks_like_power(operation.in[0]))
+            return wm_fail(p->err, WM_ERR_USAGE,
+                           "^ is C's exclusive or; for a power of two write 1<<N");
         WM_TRY(make(p, operation, out));
     }
 }

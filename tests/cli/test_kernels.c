@@ -39,7 +39,7 @@ static void the_example_for_a_missing_argument_runs(void)
         {"gen " STREAMING " --kernel vecadd -o 'a b.wmt'", "-o 'a b.wmt'"},
         {"sweep " STREAMING " --kernel advance_aos --blocks 32,64", "advance_aos needs"},
         {"analyze tests/hardware/kernels/triton_softmax.ptx", "a value for cols"},
-        {"analyze thirty.ptx", "arg6 and 24 more"},
+        {"analyze thirty.ptx", "p5 and 24 more"},
     };
     link_the_tests();
     write_wide_kernel("thirty.ptx", 30);

@@ -15,10 +15,10 @@ static void test_refusals(void)
         const char *code, *options, *message;
     } cases[] = {
         {GATHER, "", "rand:"},
-        {GATHER, "", "arg0"},
+        {GATHER, "", "what 'a' holds"},
         {FILTER, "", "file:"},
         {"ld.global.u32 %r2, [%rd5]; st.global.u32 [%rd5], 1; mov.u32 %r0, %r2;" PTX_USE_R0, "",
-         "arg1"},
+         "what 'b' holds"},
         {"\nfrobnicate.u32 %r0, %r1;" PTX_USE_R0, "", "frobnicate.u32 (line 3 of the PTX)"},
         {"mov.u32 %r0, %clock;" PTX_USE_R0, "", "%clock"},
         {MMA "setp.eq.u32 %p1, %r3, 0; @%p1 st.global.u32 [%rd4], 1;", "",
@@ -44,15 +44,15 @@ static void test_accesses_that_would_fault(void)
     static const struct {
         const char *code, *options, *message;
     } cases[] = {
-        {"st.global.u32 [%rd5], 1;", "grid=2 block=64 arg=arg1=buf:200",
-         "test.ptx:2: st.global.u32 at byte 200 is outside the argument arg1, which has 200 bytes, "
+        {"st.global.u32 [%rd5], 1;", "grid=2 block=64 arg=b=buf:200",
+         "test.ptx:2: st.global.u32 at byte 200 is outside the argument b, which has 200 bytes, "
          "in thread (50, 0, 0) of block (0, 0, 0)"},
-        {"st.global.u32 [%rd4+-4], 1;", "", "at byte -4 is outside the argument arg0"},
-        {"st.global.u32 [%rd4], 1;", "arg=null", "the argument arg0, which is a null pointer"},
+        {"st.global.u32 [%rd4+-4], 1;", "", "at byte -4 is outside the argument a"},
+        {"st.global.u32 [%rd4], 1;", "arg=null", "the argument a, which is a null pointer"},
         {"st.global.u64 [%rd4], 1;", "",
-         "at byte 4 of the argument arg0 is not aligned to its 8 bytes, in thread (1, 0, 0)"},
+         "at byte 4 of the argument a is not aligned to its 8 bytes, in thread (1, 0, 0)"},
         {"setp.lt.u32 %p1, %r1, 16; selp.b64 %rd7, %rd4, %rd5, %p1; st.u32 [%rd7], 1;",
-         "arg=buf:64 arg=buf:64", "at byte 64 is outside the argument arg1"},
+         "arg=buf:64 arg=buf:64", "at byte 64 is outside the argument b"},
         {"mov.u64 %rd6, 4096; st.global.u32 [%rd6], 1;", "", "in no buffer"},
         {SHARED "st.shared.u32 [%r2], 1;", "block=65",
          "at byte 256 is outside shared memory, which has 256 bytes"},
@@ -97,7 +97,7 @@ static void test_a_branch_that_only_skips_arithmetic(void)
     EXPECT_EQUAL("and says so", has_note(result, WM_NOTE_ASSUMED, "both ways"), true);
     wm_result_free(result);
     EXPECT_CONTAINS("unless it makes an address", ptx_failure(CHOICE PTX_USE_R0, "").message,
-                    "arg0");
+                    "what 'a' holds");
 }
 
 static void test_a_deleted_load_is_noted(void)
@@ -119,6 +119,10 @@ static void test_sites_that_assume_zeros(void)
     } cases[] = {
         {GATHER, "arg=buf:128", "-z"},
         {GATHER, "arg=rand:32:100", "--"},
+        {"ld.global.u32 %r2, [%rd4]; setp.ne.u32 %p1, %r2, 0; @%p1 st.global.u32 [%rd5], 1;",
+         "arg=buf", "-z"},
+        {SHARED "ld.shared.u32 %r0, [%r2];" PTX_USE_R0, "", "-z"},
+        {"add.u32 %r0, %r77, %r1;" PTX_USE_R0, "", "z"},
         {FILTER "st.global.u32 [%rd3], 1;", "arg=buf:128", "-z-"},
         {"ld.global.u32 %r2, [%rd4]; st.global.u32 [%rd5], %r2;", "arg=buf:128", "--"},
         {SHARED "ld.global.u32 %r3, [%rd4]; st.shared.u32 [%r2], %r3; bar.sync 0; ld.shared.u32 "

@@ -30,7 +30,7 @@ static void only_buf_assumes_zeros(void)
     bound_kernel *unknown = binding_of(ONE_POINTER_PTX, "");
     CU_ASSERT(contents_of(unknown)->read == NULL);
     EXPECT_CONTAINS("advice", contents_of(unknown)->missing,
-                    "--arg arg0=rand:COUNT:MOD or --arg arg0=file:PATH, or --arg arg0=buf");
+                    "--arg p=rand:COUNT:MOD or --arg p=file:PATH, or --arg p=buf");
     free_binding(unknown);
 }
 

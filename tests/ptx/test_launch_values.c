@@ -125,7 +125,7 @@ static void structs_are_laid_out_as_in_c(void)
         EXPECT_EQUAL(spellings[i], bound_bits(bound, 0, 8, 8), 7);
         EXPECT_EQUAL(spellings[i], bound_bits(bound, 0, 16, 8), 9);
         EXPECT_EQUAL(spellings[i], bound_bits(bound, 0, 24, 4), 0x3fc00000);
-        EXPECT_TEXT(spellings[i], bound->binder.buffers.items[0].name, "arg0.0");
+        EXPECT_TEXT(spellings[i], bound->binder.buffers.items[0].name, "v.0");
         free_binding(bound);
     }
     bound_kernel *bound = binding_of(after_a_gap, "{1, 2}");
@@ -162,7 +162,7 @@ static void variables_take_contents(void)
 static void mistakes_are_named(void)
 {
     static const char *const cases[][3] = {
-        {scalars, "1.5", "argument arg0 of k: this is a 32-bit integer"},
+        {scalars, "1.5", "argument a of k: this is a 32-bit integer"},
         {scalars, "1<<32", "4294967296 does not fit"},
         {scalars, "u32:-1", "holds 0 to 4294967295"},
         {scalars, "arg3=65520", "too large for f16"},
@@ -174,11 +174,11 @@ static void mistakes_are_named(void)
         {scalars, "4 096", "where an operator or the end should be"},
         {scalars, "4k", "'4k' is not a number"},
         {scalars, "arg0=", "a value is missing"},
-        {scalars, "arg0=1;arg0=2", "arg0 is given twice"},
+        {scalars, "arg0=1;arg0=2", "a is given twice"},
         {scalars, "1;2;3;4;5;6;7", "no parameter is left for '7'"},
         {scalars, "arg0=arg4;arg4=arg0", "depends on itself"},
-        {scalars, "arg0=arg4", "arg4 has no value"},
-        {pointers, "1024", "--arg arg2=1024"},
+        {scalars, "arg0=arg4", "e has no value"},
+        {pointers, "1024", "--arg c=1024"},
         {pointers, "bfu:16", "'bfu:' starts no value"},
         {pointers, "buf:", "ends where a number or a name should be"},
         {pointers, "buf:-1", "is not a whole number from 0"},
@@ -188,13 +188,13 @@ static void mistakes_are_named(void)
         {pointers, "rand:16:0", "is not a whole number from 1"},
         {pointers, "rand:16:257:u8", "256 does not fit"},
         {pointers, "each:i32:4:8/(i-2)", "at i = 2: 8 is divided by zero"},
-        {pointers, "buf:16@17", "byte 17 of arg0, which has 16"},
-        {pointers, "buf;@arg0-1", "1 bytes before the start of arg0"},
+        {pointers, "buf:16@17", "byte 17 of a, which has 16"},
+        {pointers, "buf;@arg0-1", "1 bytes before the start of a"},
         {pointers, "@arg1;@arg0", "leads back to itself"},
         {pointers, "null;@arg0", "arg0 does not point to a buffer"},
         {pointers, "@nobody", "no parameter 'nobody'"},
         {pointers, "null@4", "only a buffer can have an offset"},
-        {pointers, "buf;buf;arg0", "arg0 is not a number"},
+        {pointers, "buf;buf;arg0", "a is not a number"},
         {pointers, "tex:64x64", "is not tex:WIDTHxHEIGHT:TEXEL_BYTES"},
         {pointers, "tex:4x4:3", "not 3"},
         {pointers, "tex:4x4:4:[1,2]", "64 bytes, but its contents only 8"},

@@ -39,8 +39,8 @@ static void test_a_site_names_the_buffers_that_it_may_go_to(void)
                                    "%rd7, %rd4, %rd5, %p1; st.global.u32 [%rd7], 1;",
                                    "");
     const wm_site_result *sites = result->kernels.items->sites;
-    EXPECT_TEXT("one buffer", sites[0].array, "arg1");
-    EXPECT_TEXT("two buffers", sites[1].array, "arg0 or arg1");
+    EXPECT_TEXT("one buffer", sites[0].array, "b");
+    EXPECT_TEXT("two buffers", sites[1].array, "a or b");
     EXPECT_EQUAL("still one request", sites[1].counts.requests, 1);
     wm_result_free(result);
 }
@@ -188,7 +188,7 @@ static void test_bulk_copies(void)
     EXPECT_CONTAINS("more bytes are expected than come", ptx_failure(BULK("2048"), "").message,
                     "test.ptx:3: this wait can never complete");
     EXPECT_CONTAINS("the copy's end", ptx_failure(BULK("1024"), "arg=buf:1000").message,
-                    "is outside the argument arg0");
+                    "is outside the argument a");
 }
 
 static void test_textures(void)

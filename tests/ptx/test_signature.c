@@ -85,10 +85,10 @@ static void test_without_a_source(void)
     expect_signature(
         make_ptx_kernel(".param .u64 .ptr a, .param .b32 b, .param .u8 c, .param .b8 d[3]",
                         "ld.param.b32 %r1, [b]; setp.lt.f32 %p1, %r1, 0f00000000;"),
-        ALL, "arg0(pointer)* arg1(32-bit float)f32 arg2(8-bit integer)u8 arg3(3-byte struct){}");
+        ALL, "a(pointer)* b(32-bit float)f32 c(8-bit integer)u8 d(3-byte struct){}");
     expect_signature(
         make_ptx_body(".entry _Z1kPKfmPFviE(.param .u64 a, .param .u64 b, .param .u64 c) { }"), ALL,
-        "arg0(const float *)* arg1(unsigned long)u64 arg2(void (*)(int))*");
+        "a(const float *)* b(unsigned long)u64 c(void (*)(int))*");
 }
 
 static void test_fields_that_are_read(void)
@@ -135,7 +135,7 @@ static void test_cuda_declarations(void)
         "  float (*op)(float, int), cudaTextureObject_t image, std::uint8_t flag = f(1, 2))\n"
         "{\n}",
         "k", 6, "8848881", ALL,
-        "in(const float *)* n(unsigned long long)u64 arg2(unsigned)u32 rows(int[][4])* "
+        "in(const float *)* n(unsigned long long)u64 p2(unsigned)u32 rows(int[][4])* "
         "op(float (*)(float, int))* image(cudaTextureObject_t)tex flag(std::uint8_t)u8");
     expect_cuda("template <class T> __global__ void k(T *RESTRICT out, T value) {}",
                 "_Z1kIdEvPT_S0_", 1, "88", ALL, "out(double *)* value(double)f64");
@@ -148,11 +148,10 @@ static void test_cuda_declarations(void)
 
 static void test_a_source_that_disagrees_is_ignored(void)
 {
-    expect_cuda("void k(int a,\n#if X\n int b,\n#endif\n int c) {}", "k", 1, "44", NAMES,
-                "arg0 arg1");
-    expect_cuda("void k(int n, float *p) {}", "k", 1, "84", NAMES, "arg0 arg1");
-    expect_cuda("MAKE_KERNEL(k, float)", "k", 1, "8", NAMES, "arg0");
-    expect_cuda("void k(int a", "k", 1, "4", NAMES, "arg0");
+    expect_cuda("void k(int a,\n#if X\n int b,\n#endif\n int c) {}", "k", 1, "44", NAMES, "p0 p1");
+    expect_cuda("void k(int n, float *p) {}", "k", 1, "84", NAMES, "p0 p1");
+    expect_cuda("MAKE_KERNEL(k, float)", "k", 1, "8", NAMES, "p0");
+    expect_cuda("void k(int a", "k", 1, "4", NAMES, "p0");
 }
 
 static void test_structs_from_the_source(void)
@@ -229,11 +228,11 @@ static void test_triton_with_a_parameter_compiled_away(void)
 {
     write_text("k.py",
                "def k(x, n, down, across):\n  p = x + i\n  q = i < n\n  r = i * down + j * across");
-    expect_signature(make_ptx_body(TRITON_KERNEL(TWO_HIDDEN, "")), NAMES, "arg0 arg1 arg2 - -");
+    expect_signature(make_ptx_body(TRITON_KERNEL(TWO_HIDDEN, "")), NAMES, "a b c - -");
     static const char used[] = TRITON_KERNEL(TWO_HIDDEN, ".loc 1 2 1\n add.s64 %rd2, %rd1, 4;"
                                                          ".loc 1 3 1\n setp.lt.s32 %p1, %r9, %r1;"
                                                          ".loc 1 4 1\n mul.lo.s32 %r3, %r9, %r2;");
-    expect_signature(make_ptx_body(used), NAMES, "x n arg2 - -");
+    expect_signature(make_ptx_body(used), NAMES, "x n c - -");
     write_text("test.ttir",
                "module {\n  tt.func public @k(%x: !tt.ptr<f32> {tt.divisibility = 16 : "
                "i32} loc(\"x\"(#loc)), %n: i32, %down: i32) {\n    %0 = tt.splat");

@@ -65,6 +65,12 @@ static wm_status parse_items(parser *p, wm_span text, wm_form *form)
         return wm_fail_memory(p->err);
     rest = inside;
     for (uint32_t i = 0; i < form->count && wm_expression_split(&rest, ',', &piece); i++) {
+        wm_span value = piece;
+        if (take_label(&value, wm_identifier_length(piece)))
+            return wm_fail(p->err, WM_ERR_USAGE,
+                           "'%.*s': PTX does not keep the names of members; give them in order, as "
+                           "in {ptr, 64}",
+                           WM_SPAN_ARGS(piece));
         WM_TRY(parse_member(p, piece, &items[i]));
         if (items[i].is_placed && form->kind == WM_FORM_LIST)
             return wm_fail(p->err, WM_ERR_USAGE, "only a struct's members can be given a place");

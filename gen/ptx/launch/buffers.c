@@ -11,7 +11,8 @@ const char *wm_ask_for_contents(wm_binder *b, const char *name, const char *befo
     return flag ? wm_arena_printf(
                       &b->scope.arena,
                       "what '%s' %s decides an address or a branch, but was not given\n"
-                      "Use %srand:COUNT:MOD%s or %sfile:PATH%s, or %sbuf%s to assume zeros.",
+                      "Use %srand:COUNT:MOD%s or %sfile:PATH%s, or %sbuf%s to assume zeros.\nZeros "
+                      "will do if only a math function such as cosf branches on it.",
                       name, *after ? "points to" : "holds", flag, after, flag, after, flag, after)
                 : NULL;
 }

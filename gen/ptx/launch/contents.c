@@ -110,10 +110,12 @@ static wm_status bind_stored(wm_binder *b, wm_span data, wm_ptx_buffer *buffer)
     return buffer->contents.context ? WM_OK : wm_fail_memory(b->err);
 }
 
-/* NumPy's and PyTorch's 64-bit indices, read as ints, would be every other one zero. */
-static wm_status check_elements(wm_binder *b, const wm_image *wanted, wm_ptx_type given)
+/* NumPy's and PyTorch's 64-bit indices, read as ints, would be every other one zero. A pointer to
+ * bytes often stands for any data, so it takes whatever type was chosen on purpose. */
+static wm_status check_elements(wm_binder *b, const wm_image *wanted, wm_ptx_type given,
+                                bool is_chosen)
 {
-    if (!wanted->type || !given || wm_scalar_bytes(wanted->type) == 1 ||
+    if (!wanted->type || !given || (is_chosen && wm_scalar_bytes(wanted->type) == 1) ||
         (wm_scalar_bytes(wanted->type) == wm_scalar_bytes(given) &&
          wm_ptx_type_is_float(wanted->type) == wm_ptx_type_is_float(given)))
         return WM_OK;
@@ -133,16 +135,16 @@ wm_status wm_bind_contents(wm_binder *b, wm_image elements, const wm_form *form,
                               &buffer->bytes);
     if (form->kind == WM_FORM_FILE) {
         const wm_data_file *file = wm_data_files_find(b->request->files, form->name);
-        WM_TRY(check_elements(b, &elements, file->type));
+        WM_TRY(check_elements(b, &elements, file->type, true));
         return bind_stored(b, file->data, buffer);
     }
     if (form->kind == WM_FORM_RANDOM || form->kind == WM_FORM_EACH) {
         const bool inherits = form->kind == WM_FORM_EACH && elements.type;
         const wm_ptx_type type = form->type ? form->type : inherits ? elements.type : WM_PTX_S32;
-        WM_TRY(check_elements(b, &elements, type));
+        WM_TRY(check_elements(b, &elements, type, form->type));
         return bind_series(b, type, form, buffer);
     }
-    WM_TRY(check_elements(b, &elements, form->type));
+    WM_TRY(check_elements(b, &elements, form->type, true));
     WM_TRY(wm_lay_out_contents(b, &elements, form));
     return bind_stored(b, (wm_span){(const char *)elements.bytes, elements.size}, buffer);
 }

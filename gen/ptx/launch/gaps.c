@@ -8,14 +8,24 @@
 
 enum { MOST_NAMED = 6, MOST_TRIALS = 24, TRIAL_INSTRUCTIONS = 200000 };
 
-/* The first keeps even a matrix product short. The others are for expressions such as n / 1024. */
-static const uint32_t example_sizes[] = {256, 4096, 1 << 20};
+/* What an example tries. */
+typedef struct {
+    uint32_t size;
+    bool has_wide_indices; /* where the source does not say */
+    uint32_t threads;      /* 0 for the usual block */
+} attempt;
+
+/* The first size keeps even a matrix product short. The others are for expressions such as n /
+ * 1024.
+ */
+static const attempt attempts[] = {{256, false, 0},  {256, true, 0},   {256, false, 128},
+                                   {256, false, 32}, {4096, false, 0}, {1 << 20, false, 0}};
 
 typedef struct {
     wm_binder *b;
     bool lacks_grid, lacks_block;
     bool *needs_contents; /* by variable */
-    uint32_t size;
+    attempt attempt;
     wm_ptx_gaps *gaps;
     WM_VECTOR(wm_argument) arguments;
     wm_expression_store store;
@@ -70,15 +80,16 @@ static wm_status add_option(example *e, const char *flag, const char *value)
                : wm_fail_memory(e->b->err);
 }
 
-static void write_field(const example *e, const wm_ptx_field *field, wm_buffer *text)
+static void write_field(const example *e, const wm_ptx_field *field, bool holds_bytes,
+                        wm_buffer *text)
 {
-    const uint32_t size = e->size;
+    const uint32_t size = e->attempt.size;
     if (field->role == WM_PTX_ROLE_REAL)
         wm_buffer_text(text, "1.0");
     else if (!wm_field_is_pointer(field))
         wm_buffer_printf(text, "%u", field->bytes < WM_USUAL_NUMBER_BYTES ? 1 : size);
     else
-        wm_buffer_printf(text, "rand:%u:%u", 1U << 24, size);
+        wm_buffer_printf(text, "rand:%u:%u", 1U << 24, holds_bytes ? UINT8_MAX + 1 : size);
 }
 
 static void write_value(const example *e, uint32_t index, wm_buffer *text)
@@ -91,9 +102,12 @@ static void write_value(const example *e, uint32_t index, wm_buffer *text)
     const wm_ptx_parameter *parameter = &signature->parameters[index];
     if (parameter->role != WM_PTX_ROLE_STRUCT) {
         const wm_ptx_type element = wm_scalar_declared(parameter->type, 1);
-        write_field(e, parameter->fields, text);
-        if (element != WM_PTX_S32 && wm_scalar_bytes(element) > 1)
-            wm_buffer_printf(text, ":%s", wm_scalar_name(element));
+        write_field(e, parameter->fields, wm_scalar_bytes(element) == 1, text);
+        if (element && element != WM_PTX_S32)
+            wm_buffer_printf(text, ":%s",
+                             wm_scalar_name(element == WM_PTX_S8 ? WM_PTX_U8 : element));
+        else if (!element && e->attempt.has_wide_indices && wm_field_is_pointer(parameter->fields))
+            wm_buffer_text(text, ":i64");
         return;
     }
     const char *before = "{";
@@ -101,7 +115,7 @@ static void write_value(const example *e, uint32_t index, wm_buffer *text)
         if (wm_field_is_pointer(&parameter->fields[i]) && !e->needs_contents[index])
             continue;
         wm_buffer_printf(text, "%s%u=", before, parameter->fields[i].offset);
-        write_field(e, &parameter->fields[i], text);
+        write_field(e, &parameter->fields[i], false, text);
         before = ",";
     }
     wm_buffer_text(text, "}");
@@ -137,15 +151,20 @@ static wm_status add_shapes(example *e)
         e->config.grid = (wm_dim3){side, block[1] ? side : 1, block[2] ? side : 1};
         WM_TRY(add_option(e, "--grid", wm_dim3_format(e->config.grid).text));
     } else if (e->lacks_grid) {
-        const uint32_t side = example_sizes[0];
+        const uint32_t side = attempts[0].size;
         e->config.domain = (wm_dim3){side, thread[1] || block[1] ? side : 1,
                                      thread[2] || block[2] ? WM_WARP_LANES : 1};
         WM_TRY(add_option(e, "--domain", wm_dim3_format(e->config.domain).text));
-    } else if (e->lacks_block) {
-        e->config.block = wm_ptx_usual_block(kernel, (wm_dim3){UINT32_MAX, UINT32_MAX, UINT32_MAX});
-        WM_TRY(add_option(e, "--block", wm_dim3_format(e->config.block).text));
     }
-    return WM_OK;
+    e->config.block = e->b->scope.config->block;
+    if (wm_dim3_given(kernel->fixed_block) || is_given(e->b, WM_EXTENT_BLOCK, e->config.block) ||
+        !(e->lacks_block || e->attempt.threads))
+        return WM_OK;
+    e->config.block =
+        e->attempt.threads
+            ? (wm_dim3){e->attempt.threads, 1, 1}
+            : wm_ptx_usual_block(kernel, (wm_dim3){UINT32_MAX, UINT32_MAX, UINT32_MAX});
+    return add_option(e, "--block", wm_dim3_format(e->config.block).text);
 }
 
 static wm_status compose(example *e)
@@ -223,15 +242,15 @@ static wm_status make_example(example *e)
     if (!e->needs_contents)
         return wm_fail_memory(b->err);
     e->config = *b->scope.config;
-    for (size_t trial = 0, size = 0; trial < MOST_TRIALS; trial++) {
-        e->size = example_sizes[size % WM_ARRAY_LEN(example_sizes)];
+    for (size_t trial = 0, failures = 0; trial < MOST_TRIALS; trial++) {
+        e->attempt = attempts[failures % WM_ARRAY_LEN(attempts)];
         WM_TRY(compose(e));
         wm_error outcome;
         const wm_status status = try_out(e, &outcome);
         /* A mistake in what was given may be why something seems to be missing. */
         if (status == WM_ERR_USAGE)
             return (*b->err = outcome).status;
-        if (status == WM_ERR_LAUNCH ? size++ == WM_ARRAY_LEN(example_sizes)
+        if (status == WM_ERR_LAUNCH ? failures++ == WM_ARRAY_LEN(attempts)
                                     : status != WM_ERR_INPUT || !learn_from(e, outcome.message))
             break;
     }

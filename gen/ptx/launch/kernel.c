@@ -1,6 +1,5 @@
 #include "gen/ptx/launch/kernel.h"
 
-#include "gen/cuda/compile.h"
 #include "gen/ptx/assembler.h"
 
 static void note_axes(const char *name, const char *index, bool reads[3])
@@ -83,13 +82,11 @@ wm_status wm_ptx_kernel_make(const wm_ptx_code *code, const wm_ptx_function *ent
 wm_status wm_ptx_kernel_count_registers(wm_ptx_kernel *kernel, wm_error *err)
 {
     const wm_ptx_code *code = kernel->code;
-    wm_ptxas_report report = {0};
-    WM_TRY(wm_ptxas_ask(code->text, code->module->target, kernel->body->entry->name, &report, err));
-    kernel->registers = report.registers;
-    kernel->spill_bytes = report.spill_bytes;
-    kernel->registers_are_estimated = !report.registers;
-    return report.registers ? WM_OK
-                            : wm_ptx_estimate_registers(kernel->body, &kernel->registers, err);
+    WM_TRY(wm_ptxas_ask(code->text, code->module->target, kernel->body->entry->name, &kernel->ptxas,
+                        err));
+    kernel->registers = kernel->ptxas.registers;
+    return kernel->registers ? WM_OK
+                             : wm_ptx_estimate_registers(kernel->body, &kernel->registers, err);
 }
 
 void wm_ptx_kernel_free(wm_ptx_kernel *kernel)

@@ -2,6 +2,7 @@
 #ifndef WM_GEN_PTX_LAUNCH_KERNEL_H
 #define WM_GEN_PTX_LAUNCH_KERNEL_H
 
+#include "gen/cuda/compile.h"
 #include "gen/ptx/signature.h"
 
 /* A PTX text, read or compiled. */
@@ -26,8 +27,8 @@ typedef struct {
     bool has_dynamic_shared, reads_shared_size;
     bool knows_shared; /* Triton's .json gave `shared_bytes` */
     uint32_t shared_bytes;
-    uint32_t registers, spill_bytes;
-    bool registers_are_estimated;
+    uint32_t registers; /* an estimate, unless ptxas has given them */
+    wm_ptxas_report ptxas;
     wm_arena arena;
 } wm_ptx_kernel;
 

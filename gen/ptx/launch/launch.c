@@ -1,8 +1,11 @@
 /* Binds a launch, has it translated, and adds what only we know about it. */
+#include <sys/stat.h>
+
 #include "gen/exec/kernel.h"
 #include "gen/ptx/launch/binder.h"
 
 enum { MORE_THAN_ANY_SHARED = 256 * 1024 };
+enum { COPY_SECONDS = 2 }; /* files that were copied together may differ by this much in age */
 
 /* The integer arguments in their order, and then what else was set. */
 static wm_status list_params(wm_binder *b, wm_launch *launch)
@@ -32,16 +35,18 @@ static wm_status list_params(wm_binder *b, wm_launch *launch)
 static wm_status note_registers(const wm_ptx_kernel *kernel, wm_launch *launch, wm_error *err)
 {
     launch->registers = kernel->registers;
-    if (kernel->registers_are_estimated)
-        return wm_launch_note(launch, WM_NOTE_ASSUMED, err,
-                              "%u registers a thread is an estimate, since no ptxas is installed "
-                              "that takes this PTX; give the real number with --regs",
-                              kernel->registers);
-    if (kernel->spill_bytes)
+    if (!kernel->ptxas.registers)
+        return wm_launch_note(
+            launch, WM_NOTE_ASSUMED, err,
+            "%u registers a thread is an estimate, since %s%s; give the real number with --regs",
+            kernel->registers,
+            *kernel->ptxas.complaint ? "ptxas refuses this PTX: " : "no ptxas is installed",
+            kernel->ptxas.complaint);
+    if (kernel->ptxas.spill_bytes)
         return wm_launch_note(launch, WM_NOTE_NOT_ANALYZED, err,
                               "ptxas spills registers, with %u bytes of stores and loads a thread "
                               "to local memory that the PTX does not show",
-                              kernel->spill_bytes);
+                              kernel->ptxas.spill_bytes);
     return WM_OK;
 }
 
@@ -90,6 +95,43 @@ static wm_status note_shared(const wm_binder *b, wm_launch *launch)
                               : "add --smem BYTES");
 }
 
+/* Parameters' names and the lines' text come from the source as it is now. */
+static wm_status note_newer_source(const wm_ptx_kernel *kernel, wm_launch *launch, wm_error *err)
+{
+    const char *source = kernel->body->entry->source;
+    struct stat ptx, edited;
+    if (!kernel->code->path || !source || stat(kernel->code->path, &ptx) != 0 ||
+        stat(source, &edited) != 0 || edited.st_mtime <= ptx.st_mtime + COPY_SECONDS)
+        return WM_OK;
+    return wm_launch_note(
+        launch, WM_NOTE_WARNING, err,
+        "%.200s has changed since the PTX was made, so the names of arguments and the text of "
+        "lines may be wrong",
+        kernel->body->module->locations.items[kernel->body->entry->location].file);
+}
+
+/* The launch is not in the kernel, so a wrong one can only be suspected. */
+static wm_status note_shapes(const wm_binder *b, const wm_config *config, wm_launch *launch)
+{
+    const wm_ptx_kernel *kernel = b->kernel;
+    const bool is_chosen = !wm_dim3_given(b->scope.config->block) &&
+                           !wm_dim3_given(kernel->fixed_block) &&
+                           !b->scope.formulas->extents[WM_EXTENT_BLOCK].sizes[0];
+    if (is_chosen && launch->static_shared)
+        WM_TRY(wm_launch_note(launch, WM_NOTE_WARNING, b->err,
+                              "block %s is only the usual one, and the kernel's shared arrays may "
+                              "be made for another; give --block",
+                              wm_dim3_format(config->block).text));
+    const uint32_t sides[] = {config->domain.y, config->domain.z};
+    for (uint32_t i = 0; i < WM_ARRAY_LEN(sides); i++)
+        if (sides[i] == 1 && kernel->reads_block_index[i + 1] && kernel->reads_thread_index[i + 1])
+            return wm_launch_note(launch, WM_NOTE_WARNING, b->err,
+                                  "the kernel reads blockIdx.%c and threadIdx.%c, but the domain "
+                                  "has no such side; one for two sides is --domain WIDTH,HEIGHT",
+                                  "yz"[i], "yz"[i]);
+    return WM_OK;
+}
+
 static wm_status describe(wm_binder *b, const wm_config *config, wm_launch *launch)
 {
     const wm_ptx_kernel *kernel = b->kernel;
@@ -105,6 +147,8 @@ static wm_status describe(wm_binder *b, const wm_config *config, wm_launch *laun
     for (size_t i = 0; i < b->warnings.count; i++)
         WM_TRY(wm_launch_note(launch, WM_NOTE_WARNING, b->err, "%s", b->warnings.items[i]));
     WM_TRY(note_target(b, launch));
+    WM_TRY(note_shapes(b, config, launch));
+    WM_TRY(note_newer_source(kernel, launch, b->err));
     return list_params(b, launch);
 }
 

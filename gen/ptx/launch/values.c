@@ -74,8 +74,15 @@ wm_status wm_store_value(wm_binder *b, const wm_image *image, const wm_form *for
         return store_pointer(b, image, form, offset, field);
     const wm_name_source names = wm_scope_names(&b->scope);
     wm_number number;
+    const bool is_pointer = field && wm_field_is_pointer(field) && !form->type;
+    if (is_pointer && form->number->kind == WM_EXPRESSION_NAME)
+        return wm_fail(b->err, WM_ERR_USAGE,
+                       "'%.*s' is no value for a pointer; write file:%.*s for a file, or @%.*s for "
+                       "another argument's buffer",
+                       WM_SPAN_ARGS(form->text), WM_SPAN_ARGS(form->text),
+                       WM_SPAN_ARGS(form->text));
     WM_TRY(wm_expression_value(form->number, &names, &number, b->err));
-    if (field && wm_field_is_pointer(field) && !form->type) {
+    if (is_pointer) {
         static const wm_form null = {.kind = WM_FORM_NULL};
         return number.is_real || number.whole ? fail_number_for_pointer(b, form)
                                               : store_pointer(b, image, &null, offset, NULL);

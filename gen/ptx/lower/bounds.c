@@ -35,8 +35,8 @@ static void check_buffer(wm_ptx_step *step, const wm_ptx_region *region, wm_reg 
     if (region->buffer && region->bytes < WM_PTX_BUFFER_LIMIT_BYTES)
         advice = "Check the buffer's size, the launch's, and the other arguments.";
     else if (region->buffer)
-        advice = "If the pointer is meant to lie inside its buffer, give it an offset; see "
-                 "docs/arguments.md.";
+        advice = "If the index comes from data, check that data's type, as in rand:COUNT:MOD:i64. "
+                 "If the pointer lies inside its buffer, give it an offset, as in ptr@4096.";
     wm_build_bounds(step->b, offset, width, reach(step, width, bytes),
                     outside(step, width, region->title, extent, advice));
 }

@@ -17,6 +17,33 @@ static void survey(wm_ptx_lowering *l)
         }
 }
 
+/* A register that nothing writes holds anything on the GPU. Here it is read from a memory of zeros,
+ * so that the report says so if that matters. */
+static void assume_unwritten_registers(wm_ptx_lowering *l)
+{
+    const wm_ptx_body *body = l->body;
+    bool *is_written = wm_arena_alloc(&l->arena, body->registers.count, sizeof *is_written);
+    if (!wm_ptx_kept(l, is_written != NULL) || !is_written)
+        return;
+    for (size_t block = 0; block < body->blocks.count; block++)
+        for (uint32_t i = 0; i < body->blocks.items[block].count; i++)
+            WM_PTX_FOR_EACH_WRITE (reg, &body->blocks.items[block].instrs[i])
+                is_written[reg->index] = true;
+    wm_reg zero = WM_NONE;
+    for (size_t reg = 0; reg < body->registers.count; reg++) {
+        if (is_written[reg] || !body->registers.items[reg].use_count)
+            continue;
+        if (zero == WM_NONE) {
+            const wm_array array = {"a register that is never written", 0, sizeof(uint64_t),
+                                    WM_SPACE_CONSTANT};
+            const uint32_t memory = wm_build_array(
+                l->b, array, (wm_contents){.read = wm_read_zeros, .is_assumed = true});
+            zero = wm_build_read(l->b, memory, WM_U64, (wm_place){0}, WM_REG_ZERO);
+        }
+        l->values[reg] = zero;
+    }
+}
+
 static uint32_t *unset_table(wm_ptx_lowering *l, size_t count)
 {
     uint32_t *table = wm_arena_alloc(&l->arena, count, sizeof *table);
@@ -50,8 +77,12 @@ static void lower(wm_ptx_lowering *l)
     for (uint32_t i = 0; i < WM_PTX_COPY_GROUPS; i++)
         l->copy_groups[i] = wm_build_variable(l->b);
     wm_build_for_free(l->b, true);
-    void (*const stages[])(wm_ptx_lowering *) = {survey, wm_ptx_find_regions, wm_ptx_find_origins,
-                                                 wm_ptx_build_arrays, wm_ptx_lower_blocks};
+    void (*const stages[])(wm_ptx_lowering *) = {survey,
+                                                 wm_ptx_find_regions,
+                                                 wm_ptx_find_origins,
+                                                 wm_ptx_build_arrays,
+                                                 assume_unwritten_registers,
+                                                 wm_ptx_lower_blocks};
     for (size_t i = 0; i < WM_ARRAY_LEN(stages) && l->status == WM_OK; i++)
         stages[i](l);
 }

@@ -158,21 +158,26 @@ void wm_ptx_find_regions(wm_ptx_lowering *l)
 }
 
 /* A variable without an initializer starts as zeros. If the kernel only reads it, the host has
- * surely filled it first; if the kernel also writes it, it is more likely a counter. */
-static void let_counters_start_at_zero(wm_ptx_lowering *l)
+ * surely filled it first; if the kernel also writes it, it is more likely a counter. Shared and
+ * local memory that nothing writes hold anything on the GPU. */
+static void assume_zeros(wm_ptx_lowering *l)
 {
     wm_ptx_regions *regions = &l->regions;
     for (uint32_t i = 0; i < regions->list.count; i++) {
         wm_ptx_region *region = &regions->list.items[i];
-        if (region->space == WM_PTX_GLOBAL && !region->buffer && !region->contents.read &&
-            regions->written & wm_ptx_origin(i))
+        const bool is_written = regions->written & wm_ptx_origin(i);
+        const bool is_counter = region->space == WM_PTX_GLOBAL && !region->buffer &&
+                                !region->contents.read && is_written;
+        const bool is_scratch = (region->space == WM_PTX_SHARED || region->space == WM_PTX_LOCAL) &&
+                                i != regions->remote;
+        if (is_counter || (is_scratch && !is_written))
             region->contents = (wm_contents){.read = wm_read_zeros, .is_assumed = true};
     }
 }
 
 void wm_ptx_build_arrays(wm_ptx_lowering *l)
 {
-    let_counters_start_at_zero(l);
+    assume_zeros(l);
     for (size_t i = 0; i < l->regions.list.count; i++) {
         const wm_ptx_region *region = &l->regions.list.items[i];
         const wm_array array = {region->name, region->start, region->bytes,

@@ -98,6 +98,13 @@ static catalogue catalogue_of(const wm_ptx_module *module)
 
 typedef enum { FITS_NOT, FITS_IN_PART, FITS_IN_FULL, FITS_AS_SYMBOL } fit;
 
+/* Those that have defaults may be left out: <half> fits <half,1>. */
+static bool starts_arguments(const char *wanted, const char *all)
+{
+    const size_t length = strlen(wanted) - strlen(">");
+    return strncmp(wanted, all, length) == 0 && all[length] == ',';
+}
+
 static fit fit_of(const kernel *k, wm_span wanted, name_key key)
 {
     if (wm_span_equal(wanted, wm_span_of(k->entry->name)))
@@ -108,7 +115,7 @@ static fit fit_of(const kernel *k, wm_span wanted, name_key key)
     const size_t outer = strlen(own) - strlen(key.qualified);
     const bool same_arguments = strcmp(key.arguments, k->key.arguments) == 0;
     if (strcmp(own + outer, key.qualified) != 0 || (outer && own[outer - 1] != ':') ||
-        (*key.arguments && !same_arguments) ||
+        (*key.arguments && !same_arguments && !starts_arguments(key.arguments, k->key.arguments)) ||
         (*key.parameters && *k->key.parameters && strcmp(key.parameters, k->key.parameters) != 0))
         return FITS_NOT;
     return !outer && same_arguments ? FITS_IN_FULL : FITS_IN_PART;

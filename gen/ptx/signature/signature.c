@@ -121,6 +121,15 @@ static const char *describe(const wm_ptx_parameter *parameter, wm_arena *arena)
     return wm_arena_printf(arena, "%u-bit %s", parameter->bytes * 8, nouns[parameter->role]);
 }
 
+/* Compilers number the parameters, as in k_param_0, but whoever writes PTX by hand names them. */
+static const char *fallback_name(const wm_ptx_body *body, uint32_t index, wm_arena *arena)
+{
+    const char *own = body->variables.items[index].declared.name;
+    if (strstr(own, "param_") || strpbrk(own, "%$") || strncmp(own, "arg", strlen("arg")) == 0)
+        return wm_arena_printf(arena, "arg%u", index);
+    return wm_arena_string(arena, own);
+}
+
 static bool complete(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_ptx_reads *reads,
                      wm_arena *arena)
 {
@@ -141,7 +150,7 @@ static bool complete(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_p
             end++;
         if (!merge_fields(parameter, reads->items + first, end - first,
                           whole_field(&body->variables.items[i].declared), arena) ||
-            (!parameter->name && !(parameter->name = wm_arena_printf(arena, "arg%u", i))) ||
+            (!parameter->name && !(parameter->name = fallback_name(body, i, arena))) ||
             (!parameter->type && !(parameter->type = describe(parameter, arena))))
             return false;
     }
