@@ -41,6 +41,16 @@ static void check_buffer(wm_ptx_step *step, const wm_ptx_region *region, wm_reg 
                     outside(step, width, region->title, extent, advice));
 }
 
+void wm_ptx_check_not_stray(wm_ptx_step *step, wm_reg value, uint64_t limit)
+{
+    const char *what = wm_ptx_text(step->lowering, "%s has an address that is in no buffer",
+                                   step->instr->mnemonic);
+    wm_build_check(step->b, WM_U64, value, limit, WM_REG_ZERO,
+                   wm_ptx_check_here(step, what, NULL,
+                                     "It may come from a null pointer, or from a table of pointers "
+                                     "that was not given as a list of buffers."));
+}
+
 /* Each buffer answers for the addresses that are nearer to it than to any other. */
 static void check_buffers(wm_ptx_step *step, const wm_ptx_target *target, uint32_t width)
 {
@@ -59,14 +69,7 @@ static void check_buffers(wm_ptx_step *step, const wm_ptx_target *target, uint32
                      WM_MAX(region->bytes, width));
         is_stray = wm_build_select(b, is_near, WM_REG_ZERO, is_stray);
     }
-    wm_build_check(
-        b, WM_U32, is_stray, 1, WM_REG_ZERO,
-        wm_ptx_check_here(step,
-                          wm_ptx_text(step->lowering, "%s has an address that is in no buffer",
-                                      step->instr->mnemonic),
-                          NULL,
-                          "It may come from a null argument, or from a table of pointers, which "
-                          "cannot be given."));
+    wm_ptx_check_not_stray(step, is_stray, 1);
 }
 
 /* Kernels often read a little past a shared array and drop the value, so like the GPU this looks
@@ -95,7 +98,7 @@ void wm_ptx_check_bounds(wm_ptx_step *step, const wm_ptx_target *target, uint32_
     const uint32_t first = wm_ptx_next_region(regions, target, WM_NONE);
     if (target->space != WM_PTX_GLOBAL)
         check_space(step, target, width);
-    else if (first != WM_NONE && wm_ptx_next_region(regions, target, first) == WM_NONE)
+    else if (first != WM_NONE && wm_ptx_is_alone(regions, target, first))
         check_buffer(step, &regions->list.items[first], target->address, width,
                      regions->list.items[first].bytes);
     else

@@ -18,6 +18,21 @@ static wm_reg bytes_read(wm_ptx_step *step, uint32_t width)
     return is_predicate ? wm_build_select(step->b, value, WM_REG_ZERO, all) : value;
 }
 
+/* Only the first `bytes` of the source have to exist. */
+static void check_part(wm_ptx_step *step, const wm_ptx_target *from, uint32_t width, wm_reg bytes)
+{
+    wm_builder *b = step->b;
+    wm_build_check(b, WM_U32, bytes, width + 1, WM_REG_ZERO,
+                   wm_ptx_check_here(step, "a source size of ", " is more than the copy's",
+                                     "Check the last operand."));
+    wm_build_check(b, WM_U32, wm_ptx_narrow(b, WM_IR_AND, from->address, width - 1), 1, WM_REG_ZERO,
+                   wm_ptx_check_here(step, "the source of a copy is not aligned to its size", NULL,
+                                     "The GPU would stop with a misaligned address."));
+    const wm_ptx_target last = wm_ptx_target_plus(
+        step, from, wm_build_convert(b, WM_S64, WM_S32, wm_ptx_narrow(b, WM_IR_SUB, bytes, 1)));
+    wm_ptx_check_bounds(step, &last, 1);
+}
+
 static void request_source(wm_ptx_step *step, const wm_ptx_target *from, uint32_t width,
                            wm_reg bytes)
 {
@@ -32,9 +47,7 @@ static void request_source(wm_ptx_step *step, const wm_ptx_target *from, uint32_
     if (wm_build_is_constant(b, bytes, &known) && known == width) {
         wm_ptx_check_bounds(step, from, width);
     } else {
-        const wm_ptx_target last = wm_ptx_target_plus(
-            step, from, wm_build_convert(b, WM_S64, WM_S32, wm_ptx_narrow(b, WM_IR_SUB, bytes, 1)));
-        wm_ptx_check_bounds(step, &last, 1);
+        check_part(step, from, width, bytes);
     }
     wm_build_assign(b, step->lowering->latest_copy,
                     wm_ptx_request(step, from, 0, site, WM_REG_ZERO));

@@ -73,6 +73,7 @@ static void lower(wm_ptx_lowering *l)
     l->values = unset_table(l, l->body->registers.count);
     l->locations = unset_table(l, l->body->module->locations.count);
     l->carry = wm_build_variable(l->b);
+    l->shared_matters = wm_build_variable(l->b);
     l->latest_copy = wm_build_variable(l->b);
     for (uint32_t i = 0; i < WM_PTX_COPY_GROUPS; i++)
         l->copy_groups[i] = wm_build_variable(l->b);

@@ -27,6 +27,7 @@ struct wm_ptx_lowering {
     wm_reg carry;
     wm_reg latest_copy;                     /* variables with the tokens of cp.async: the latest, */
     wm_reg copy_groups[WM_PTX_COPY_GROUPS]; /* and the last of each group, newest first */
+    wm_reg shared_matters;                  /* a zero that is needed if any shared contents are */
     bool has_cluster;                       /* blocks reach into each other's shared memory */
     bool has_tensor_copies;
     bool uses_reserved_shared;

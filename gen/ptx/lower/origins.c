@@ -1,6 +1,6 @@
 /* Which regions each register may point into. That names a site's buffer, and keeps the contents of
  * all the others from being needed. Too large a set only costs time; too small a one ends in an
- * access that is outside its region, never in a wrong count. */
+ * error about an access outside its region, never in a wrong count. */
 #include "gen/ptx/lower/lowering.h"
 
 enum { MOST_PASSES = 64, LONGEST_CHAIN = 8, POINTER_BYTES = 8 };
@@ -8,8 +8,9 @@ enum { MOST_PASSES = 64, LONGEST_CHAIN = 8, POINTER_BYTES = 8 };
 typedef struct {
     const wm_ptx_lowering *l;
     wm_ptx_regions *regions;
-    wm_ptx_origins held[WM_PTX_ORIGIN_BITS]; /* by region: the pointers that it may hold */
-    bool guesses;                            /* an address with no origin yet may have any */
+    /* The pointers that each region may hold. The far ones share the last entry. */
+    wm_ptx_origins held[WM_PTX_NEAR_REGIONS + 1];
+    bool guesses; /* an address with no origin yet may have any */
     bool changed;
 } tracer;
 
@@ -20,30 +21,40 @@ static wm_ptx_origins scalar_origins(const wm_ptx_regions *regions, const wm_ptx
     if (wm_ptx_names_reserved_shared(operand))
         return wm_ptx_origin(regions->reserved);
     return operand->kind == WM_PTX_VARIABLE ? wm_ptx_origin(regions->of_variable[operand->index])
-                                            : 0;
+                                            : (wm_ptx_origins){0};
 }
 
 static wm_ptx_origins known_origins(const wm_ptx_regions *regions, const wm_ptx_operand *operand)
 {
     if (operand->kind == WM_PTX_ADDRESS)
         return scalar_origins(regions, &operand->items[0]);
-    wm_ptx_origins origins = 0;
+    wm_ptx_origins origins = {0};
     for (uint32_t i = 0; i < wm_ptx_part_count(operand); i++)
-        origins |= scalar_origins(regions, wm_ptx_part(operand, i));
+        (void)wm_ptx_origins_add(&origins, scalar_origins(regions, wm_ptx_part(operand, i)));
     return origins;
+}
+
+wm_ptx_origins wm_ptx_origins_in(const wm_ptx_regions *regions, wm_ptx_origins set,
+                                 wm_ptx_space space)
+{
+    set.near &= regions->in_space[space].near;
+    if (set.far == WM_PTX_ALL_FAR)
+        set.far = regions->in_space[space].far;
+    else if (set.far && space != WM_PTX_GENERIC && regions->list.items[set.far].space != space)
+        set.far = 0;
+    return set;
 }
 
 wm_ptx_origins wm_ptx_origins_of(const wm_ptx_regions *regions, const wm_ptx_operand *address,
                                  wm_ptx_space space)
 {
-    const wm_ptx_origins known = known_origins(regions, address) & regions->in_space[space];
-    return known ? known : regions->in_space[space];
+    const wm_ptx_origins known = wm_ptx_origins_in(regions, known_origins(regions, address), space);
+    return wm_ptx_origins_any(known) ? known : regions->in_space[space];
 }
 
 static void grow(tracer *t, wm_ptx_origins *set, wm_ptx_origins more)
 {
-    t->changed |= (more & ~*set) != 0;
-    *set |= more;
+    t->changed |= wm_ptx_origins_add(set, more);
 }
 
 static void give(tracer *t, const wm_ptx_operand *result, wm_ptx_origins origins)
@@ -90,6 +101,33 @@ static void load_parameter(tracer *t, const wm_ptx_instr *instr, uint64_t offset
                      wm_ptx_origin(t->regions->of_pointer[i]));
 }
 
+static wm_ptx_origins held_by(const tracer *t, wm_ptx_origins holders)
+{
+    wm_ptx_origins held = holders.far ? t->held[WM_PTX_NEAR_REGIONS] : (wm_ptx_origins){0};
+    for (uint64_t left = holders.near; left; left &= left - 1)
+        (void)wm_ptx_origins_add(&held, t->held[wm_lowest_bit(left)]);
+    return held;
+}
+
+static void hold(tracer *t, wm_ptx_origins holders, wm_ptx_origins pointers)
+{
+    if (holders.far)
+        grow(t, &t->held[WM_PTX_NEAR_REGIONS], pointers);
+    for (uint64_t left = holders.near; left; left &= left - 1)
+        grow(t, &t->held[wm_lowest_bit(left)], pointers);
+}
+
+/* Pointers move in vectors of words too, and one into shared memory needs only a single word. */
+static wm_ptx_origins loadable(const tracer *t, const wm_ptx_instr *instr, wm_ptx_origins held)
+{
+    const uint32_t bytes = wm_ptx_type_bits(instr->types[0]) / 8;
+    if (bytes < POINTER_BYTES / 2)
+        return (wm_ptx_origins){0};
+    return bytes * instr->vector >= POINTER_BYTES
+               ? held
+               : wm_ptx_origins_in(t->regions, held, WM_PTX_SHARED);
+}
+
 static void follow_access(tracer *t, const wm_ptx_instr *instr, uint32_t at)
 {
     const wm_ptx_operand *address = &instr->operands[at];
@@ -98,20 +136,18 @@ static void follow_access(tracer *t, const wm_ptx_instr *instr, uint32_t at)
         load_parameter(t, instr, offset);
         return;
     }
-    if (!t->guesses && !known_origins(t->regions, address))
+    if (!t->guesses && !wm_ptx_origins_any(known_origins(t->regions, address)))
         return;
     const wm_ptx_origins targets = wm_ptx_origins_of(t->regions, address, instr->spaces[0]);
     const bool writes = !wm_ptx_is(instr, "ld") && !wm_ptx_is(instr, "ldu");
-    wm_ptx_origins stored = 0;
-    for (uint32_t i = at + 1; writes && i < instr->operand_count; i++)
-        stored |= known_origins(t->regions, &instr->operands[i]);
-    t->regions->written |= writes ? targets : 0;
-    for (wm_ptx_origins left = targets; left; left &= left - 1) {
-        wm_ptx_origins *held = &t->held[wm_lowest_bit(left)];
-        grow(t, held, stored);
-        if (instr->has_result && wm_ptx_type_bits(instr->types[0]) == 8 * POINTER_BYTES)
-            give(t, &instr->operands[0], *held);
+    if (writes)
+        (void)wm_ptx_origins_add(&t->regions->written, targets);
+    for (uint32_t i = at + 1; writes && i < instr->operand_count; i++) {
+        const wm_ptx_origins source = known_origins(t->regions, &instr->operands[i]);
+        hold(t, targets, instr->operands[i].kind == WM_PTX_ADDRESS ? held_by(t, source) : source);
     }
+    if (instr->has_result)
+        give(t, &instr->operands[0], loadable(t, instr, held_by(t, targets)));
 }
 
 /* By instruction, a mask of the operands whose origins the result has. */
@@ -148,13 +184,22 @@ static void follow(tracer *t, const wm_ptx_instr *instr)
 static void hold_first_pointers(tracer *t)
 {
     const wm_ptx_regions *regions = t->regions;
-    for (uint32_t i = 0; i < t->l->binding->pointer_count; i++)
-        t->held[regions->parameters] |= wm_ptx_origin(regions->of_pointer[i]);
+    const wm_ptx_binding *binding = t->l->binding;
+    const wm_ptx_origins buffers = regions->in_space[WM_PTX_GLOBAL];
+    for (uint32_t i = 0; i < binding->pointer_count; i++)
+        hold(t, wm_ptx_origin(regions->parameters), wm_ptx_origin(regions->of_pointer[i]));
+    /* A buffer that no parameter leads to is in a table of pointers, which may be anywhere. */
+    for (uint32_t i = 0; i < regions->list.count; i++)
+        if (regions->list.items[i].buffer &&
+            !wm_ptx_origins_have(t->held[regions->parameters], i)) {
+            hold(t, buffers, buffers);
+            hold(t, regions->in_space[WM_PTX_CONST], buffers);
+        }
     for (size_t i = 0; i < t->l->body->variables.count; i++) {
         const wm_ptx_variable *declared = &t->l->body->variables.items[i].declared;
-        wm_ptx_origins *held = &t->held[wm_lowest_bit(wm_ptx_origin(regions->of_variable[i]))];
         for (uint32_t r = 0; r < declared->relocation_count; r++)
-            *held |= scalar_origins(regions, &declared->relocations[r].target);
+            hold(t, wm_ptx_origin(regions->of_variable[i]),
+                 scalar_origins(regions, &declared->relocations[r].target));
     }
 }
 

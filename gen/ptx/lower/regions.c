@@ -33,8 +33,8 @@ static uint32_t add(wm_ptx_lowering *l, const char *kind, wm_ptx_region region)
     const uint32_t number = (uint32_t)regions->list.count;
     if (!wm_ptx_kept(l, WM_PUSH(regions->list, region)))
         return 0;
-    regions->in_space[region.space] |= wm_ptx_origin(number);
-    regions->in_space[WM_PTX_GENERIC] |= wm_ptx_origin(number);
+    (void)wm_ptx_origins_add(&regions->in_space[region.space], wm_ptx_origin(number));
+    (void)wm_ptx_origins_add(&regions->in_space[WM_PTX_GENERIC], wm_ptx_origin(number));
     return number;
 }
 
@@ -165,7 +165,7 @@ static void assume_zeros(wm_ptx_lowering *l)
     wm_ptx_regions *regions = &l->regions;
     for (uint32_t i = 0; i < regions->list.count; i++) {
         wm_ptx_region *region = &regions->list.items[i];
-        const bool is_written = regions->written & wm_ptx_origin(i);
+        const bool is_written = wm_ptx_origins_have(regions->written, i);
         const bool is_counter = region->space == WM_PTX_GLOBAL && !region->buffer &&
                                 !region->contents.read && is_written;
         const bool is_scratch = (region->space == WM_PTX_SHARED || region->space == WM_PTX_LOCAL) &&

@@ -5,6 +5,7 @@
 
 #include "gen/ptx/binding.h"
 #include "gen/ptx/lower/operands.h"
+#include "gen/ptx/lower/origins.h"
 
 /* A generic address has the space in the bits from here up, and the offset in its low 32. Global
  * addresses are their own, and far above. */
@@ -26,15 +27,6 @@ typedef struct {
     wm_contents contents;
     const wm_ptx_buffer *buffer; /* or NULL */
 } wm_ptx_region;
-
-/* A set of regions. The last bit stands for all from that number on. */
-typedef uint64_t wm_ptx_origins;
-enum { WM_PTX_ORIGIN_BITS = 64 };
-
-static inline wm_ptx_origins wm_ptx_origin(uint32_t region)
-{
-    return UINT64_C(1) << WM_MIN(region, WM_PTX_ORIGIN_BITS - 1);
-}
 
 /* An array that only gives a name to the sites that may go to several regions. */
 typedef struct {
@@ -74,6 +66,9 @@ wm_contents wm_ptx_bytes_contents(wm_ptx_lowering *l, const uint8_t *bytes, uint
 
 /* origins.c */
 void wm_ptx_find_origins(wm_ptx_lowering *l);
+/* Those of the set that lie in that space. */
+wm_ptx_origins wm_ptx_origins_in(const wm_ptx_regions *regions, wm_ptx_origins set,
+                                 wm_ptx_space space);
 /* Where an address operand in that space may point. If nothing tells, anywhere in the space. */
 wm_ptx_origins wm_ptx_origins_of(const wm_ptx_regions *regions, const wm_ptx_operand *address,
                                  wm_ptx_space space);

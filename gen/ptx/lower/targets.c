@@ -3,10 +3,29 @@
 uint32_t wm_ptx_next_region(const wm_ptx_regions *regions, const wm_ptx_target *target,
                             uint32_t previous)
 {
-    for (uint32_t i = previous + 1; i < regions->list.count; i++)
-        if (target->origins & wm_ptx_origin(i) && regions->list.items[i].space == target->space)
+    const wm_ptx_origins set = target->origins;
+    const uint32_t from = previous + 1;
+    if (from < WM_PTX_NEAR_REGIONS && set.near >> from)
+        return from + wm_lowest_bit(set.near >> from);
+    if (set.far != WM_PTX_ALL_FAR)
+        return set.far && set.far >= from ? set.far : WM_NONE;
+    for (uint32_t i = WM_MAX(from, WM_PTX_NEAR_REGIONS); i < regions->list.count; i++)
+        if (regions->list.items[i].space == target->space)
             return i;
     return WM_NONE;
+}
+
+bool wm_ptx_is_alone(const wm_ptx_regions *regions, const wm_ptx_target *target, uint32_t region)
+{
+    return region == wm_ptx_next_region(regions, target, WM_NONE) &&
+           wm_ptx_next_region(regions, target, region) == WM_NONE;
+}
+
+wm_place wm_ptx_place_in(const wm_ptx_regions *regions, uint32_t array, const wm_ptx_target *target,
+                         uint64_t offset)
+{
+    const uint64_t start = array < regions->list.count ? regions->list.items[array].start : 0;
+    return (wm_place){target->address, target->start + offset - start};
 }
 
 /* The address less `start`. */
@@ -39,8 +58,7 @@ wm_ptx_target wm_ptx_target_in(wm_ptx_step *step, const wm_ptx_operand *operand,
     const wm_ptx_regions *regions = &step->lowering->regions;
     wm_ptx_target target = {.space = space, .origins = wm_ptx_origins_of(regions, operand, space)};
     const uint32_t first = wm_ptx_next_region(regions, &target, WM_NONE);
-    if (space == WM_PTX_GLOBAL && first != WM_NONE &&
-        wm_ptx_next_region(regions, &target, first) == WM_NONE)
+    if (space == WM_PTX_GLOBAL && first != WM_NONE && wm_ptx_is_alone(regions, &target, first))
         target.start = regions->list.items[first].start;
     target.address = address_from(step, operand, space, target.start);
     return target;
@@ -68,8 +86,18 @@ static uint32_t possible_spaces(const wm_ptx_regions *regions, const wm_ptx_oper
     const wm_ptx_origins origins = wm_ptx_origins_of(regions, operand, WM_PTX_GENERIC);
     uint32_t spaces = 0;
     for (uint32_t space = WM_PTX_GLOBAL; space < WM_PTX_SPACE_COUNT; space++)
-        spaces |= (uint32_t)((origins & regions->in_space[space]) != 0) << space;
+        spaces |= (uint32_t)wm_ptx_origins_any(wm_ptx_origins_in(regions, origins, space)) << space;
     return spaces & (spaces - 1) ? spaces | 1U << WM_PTX_GLOBAL : spaces;
+}
+
+/* Only the low bits of the address are used, so a null pointer would pass for the first byte. */
+static void check_window(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space)
+{
+    const wm_reg address = wm_ptx_address(step, operand, WM_PTX_GENERIC);
+    /* Bytes just below the window are left to the check of its bounds, which says more. */
+    const wm_reg distance =
+        wm_ptx_wide(step->b, WM_IR_SUB, address, wm_ptx_window(space) - INT32_MAX);
+    wm_ptx_check_not_stray(step, distance, UINT32_MAX);
 }
 
 static void visit_space(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space,
@@ -88,6 +116,8 @@ void wm_ptx_visit_targets(wm_ptx_step *step, const wm_ptx_operand *operand, wm_p
         named == WM_PTX_GENERIC ? possible_spaces(&step->lowering->regions, operand) : 1U << named;
     step->is_committed = true;
     if (!(spaces & (spaces - 1))) {
+        if (named == WM_PTX_GENERIC && spaces != 1U << WM_PTX_GLOBAL)
+            check_window(step, operand, wm_lowest_bit(spaces));
         visit_space(step, operand, wm_lowest_bit(spaces), visit, false);
         return;
     }

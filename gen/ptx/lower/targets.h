@@ -28,12 +28,18 @@ void wm_ptx_visit_targets(wm_ptx_step *step, const wm_ptx_operand *operand,
 /* The regions that it may be in, in turn: start with WM_NONE, and stop when that comes back. */
 uint32_t wm_ptx_next_region(const wm_ptx_regions *regions, const wm_ptx_target *target,
                             uint32_t previous);
+bool wm_ptx_is_alone(const wm_ptx_regions *regions, const wm_ptx_target *target, uint32_t region);
+/* `offset` bytes past the target, measured from the start of `array`. */
+wm_place wm_ptx_place_in(const wm_ptx_regions *regions, uint32_t array, const wm_ptx_target *target,
+                         uint64_t offset);
 wm_ptx_target wm_ptx_target_plus(wm_ptx_step *step, const wm_ptx_target *target, wm_reg bytes);
 
 /* bounds.c: stops the launch unless `width` bytes there exist and are aligned. */
 void wm_ptx_check_bounds(wm_ptx_step *step, const wm_ptx_target *target, uint32_t width);
+/* Stops it for an address that is in no region at all, unless `value` is below `limit`. */
+void wm_ptx_check_not_stray(wm_ptx_step *step, wm_reg value, uint64_t limit);
 
-/* requests.c. Each of these works `offset` bytes past the target. */
+/* requests.c and contents.c. Each of these works `offset` bytes past the target. */
 
 /* Fills in the site's array, and its space unless that is texture. Returns the token. */
 wm_reg wm_ptx_request(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offset, wm_site site,
