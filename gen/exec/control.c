@@ -29,6 +29,7 @@ static bool jump(wm_executor *executor, wm_running_block *block, const wm_step *
 {
     const wm_value condition = block->slots[step->in[0]].value;
     bool holds = (uint32_t)condition.base != 0;
+    block->groups.polls_together |= step->polls == WM_POLL_TOGETHER;
     if (condition.spread) {
         const wm_spread_pool *pool = &executor->computer.pool;
         uint32_t tested[WM_BLOCK_WARPS];

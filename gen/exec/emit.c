@@ -3,6 +3,8 @@
 
 /* A loose shape takes as much memory as eleven events, so fewer are made ahead of need. */
 enum { LOOSE_EFFORT = 4 };
+/* This much of a bulk copy counts as an instruction against the budget. */
+enum { PIECE_BYTES = 512 };
 
 static uint8_t count_lanes(uint32_t mask)
 {
@@ -136,14 +138,16 @@ bool wm_emit_bulk(wm_executor *executor, wm_running_block *block, const wm_step 
     const wm_thread_group *group = &block->groups.running;
     if (!wm_emit_run(executor, block, run, 0))
         return false;
-    WM_FOR_EACH_BIT (warp, block->muted ? 0 : group->warps)
+    WM_FOR_EACH_BIT (warp, group->warps)
         WM_FOR_EACH_BIT (lane, group->lanes[warp]) {
             const uint32_t t = warp * WM_WARP_LANES + lane;
             const uint64_t address =
                 wm_value_in_thread(block->slots[step->in[0]].value, t) + step->offset;
-            if (!emit_copy(executor, &block->queues[warp],
-                           (wm_event){address, NULL, step->detail, WM_NO_RUN, 0},
-                           (uint32_t)wm_value_in_thread(block->slots[step->in[1]].value, t)))
+            const uint32_t bytes = (uint32_t)wm_value_in_thread(block->slots[step->in[1]].value, t);
+            wm_block_charge(executor, block, bytes / PIECE_BYTES);
+            if (!block->muted &&
+                !emit_copy(executor, &block->queues[warp],
+                           (wm_event){address, NULL, step->detail, WM_NO_RUN, 0}, bytes))
                 return false;
         }
     return true;

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_TRIAL = 1 << 21 };
+enum { FIRST_TRIAL = 1 << 21, FIRST_SWEEP = 64 };
 
 /* Most blocks run to their end when first asked, so one set of registers serves them all. */
 static wm_slot *take_slots(wm_executor *executor)
@@ -37,6 +37,7 @@ wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
     block->slots = slots;
     block->number = number;
     block->instructions = 0;
+    block->sweep_at = FIRST_SWEEP;
     block->joined_run = WM_NO_RUN;
     block->muted = block->known_to_end = false;
     wm_groups_start(&block->groups, &executor->threads);
@@ -48,14 +49,35 @@ wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
     return block;
 }
 
+static void give_back(wm_executor *executor, wm_running_block *block, const wm_step *owner)
+{
+    wm_spread_give_back(&executor->computer.pool, block->slots[owner->to].own);
+    block->slots[owner->to] = (wm_slot){0};
+}
+
+void wm_block_sweep(wm_executor *executor, wm_running_block *block)
+{
+    const wm_plan *plan = &executor->kernel->plan;
+    const uint32_t here = plan->steps.items[block->groups.running.step].basic_block;
+    size_t kept = 0;
+    for (size_t i = 0; i < block->owners.count; i++) {
+        const wm_step *owner = block->owners.items[i];
+        if (owner->live_bit != WM_NONE && (wm_is_live(&plan->liveness, here, owner->live_bit) ||
+                                           wm_others_need(plan, &block->groups, owner)))
+            block->owners.items[kept++] = owner;
+        else
+            give_back(executor, block, owner);
+    }
+    block->owners.count = kept;
+    block->sweep_at = 2 * kept + FIRST_SWEEP;
+}
+
 void wm_block_release_values(wm_executor *executor, wm_running_block *block)
 {
     if (!block->slots)
         return;
-    for (size_t reg = 0; block->has_private && reg < executor->kernel->plan.initial.count; reg++)
-        if (block->slots[reg].own)
-            wm_spread_give_back(&executor->computer.pool, block->slots[reg].own);
-    block->has_private = false;
+    while (block->owners.count)
+        give_back(executor, block, block->owners.items[--block->owners.count]);
     executor->spare_slots.items[executor->spare_slots.count++] = block->slots;
     block->slots = NULL;
     if (block->overlay.count)
@@ -98,8 +120,10 @@ static void close_block(wm_reader *reader, wm_block *block)
 static void close_executor(wm_reader *reader)
 {
     wm_executor *executor = (wm_executor *)reader;
-    for (wm_running_block *block = executor->spare_blocks; block; block = block->next_spare)
+    for (wm_running_block *block = executor->spare_blocks; block; block = block->next_spare) {
         free(block->groups.parked.items);
+        free(block->owners.items);
+    }
     free(executor->spare_slots.items);
     wm_computer_free(&executor->computer);
     wm_arena_free(&executor->pages.arena);

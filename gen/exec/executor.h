@@ -26,8 +26,9 @@ typedef struct wm_running_block {
     uint64_t instructions; /* run so far */
     bool muted;            /* a trial run, which makes no events */
     bool known_to_end;
-    bool has_private; /* some slot has a spread of its own */
 
+    WM_VECTOR(const wm_step *) owners; /* for each slot with a spread of its own, a step to it */
+    size_t sweep_at;                   /* with this many, the dead ones give theirs back */
     uint32_t joined_run; /* what the running group's run has grown into, or WM_NO_RUN */
     wm_thread_groups groups;
     wm_overlay overlay; /* shared and local arrays */
@@ -69,8 +70,28 @@ typedef struct {
 /* executor.c */
 wm_status wm_executor_open(const wm_kernel *kernel, wm_reader **reader, wm_error *err);
 wm_running_block *wm_block_start(wm_executor *executor, uint64_t number); /* NULL: no memory */
+/* Takes back the spreads that no thread will read. All must be at the start of a basic block. */
+void wm_block_sweep(wm_executor *executor, wm_running_block *block);
 void wm_block_release_values(wm_executor *executor, wm_running_block *block);
 void wm_block_discard(wm_executor *executor, wm_running_block *block);
+
+static inline void wm_block_charge(wm_executor *executor, wm_running_block *block, uint64_t work)
+{
+    block->instructions += work;
+    executor->instructions += work;
+}
+
+/* Whether threads that are parked may still read their lanes of the step's result register. */
+static inline bool wm_others_need(const wm_plan *plan, const wm_thread_groups *groups,
+                                  const wm_step *step)
+{
+    for (size_t i = 0; step->live_bit != WM_NONE && i < groups->parked.count; i++) {
+        const wm_step *resumes_at = &plan->steps.items[groups->parked.items[i].step];
+        if (wm_is_live(&plan->liveness, resumes_at->basic_block, step->live_bit))
+            return true;
+    }
+    return false;
+}
 
 /* run.c: runs the block until `warp` has events or the block has ended. */
 wm_status wm_block_run(wm_executor *executor, wm_running_block *block, uint32_t warp,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/hash.h"
+
 enum { LAPS_PER_TURN = 256, NO_FAVOURITE = WM_BLOCK_WARPS };
 
 void wm_groups_start(wm_thread_groups *groups, const wm_thread_group *threads)
@@ -13,7 +15,8 @@ void wm_groups_start(wm_thread_groups *groups, const wm_thread_group *threads)
     groups->favourite = NO_FAVOURITE;
     groups->laps = 0;
     groups->has_news = true;
-    groups->overtaking = false;
+    groups->overtaking = groups->polls_together = false;
+    groups->pollers = 0;
     memset(groups->barriers.passed, 0, sizeof groups->barriers.passed);
 }
 
@@ -107,6 +110,18 @@ static uint32_t held_warps(const wm_thread_groups *groups)
     return groups->overtaking ? 0 : wm_groups_parked_warps(groups, WM_GROUP_POLLING);
 }
 
+static void notice_leavers(wm_thread_groups *groups)
+{
+    uint64_t pollers = 0;
+    for (size_t i = 0; i < groups->parked.count; i++) {
+        const wm_thread_group *group = &groups->parked.items[i];
+        WM_FOR_EACH_BIT (warp, group->state == WM_GROUP_POLLING ? group->warps : 0)
+            pollers = wm_hash_add(pollers, (uint64_t)group->step << 32 | group->lanes[warp]);
+    }
+    groups->has_news |= pollers != groups->pollers;
+    groups->pollers = pollers;
+}
+
 /* With no thread ready, tries what could free some, the most ordinary first. A warp's lanes
  * overtake each other only if nothing else helps, as when one holds a lock that the others want. */
 static bool free_some(wm_thread_groups *groups)
@@ -115,6 +130,8 @@ static bool free_some(wm_thread_groups *groups)
     const uint32_t polling = wm_groups_parked_warps(groups, WM_GROUP_POLLING);
     const uint32_t waiting = alive & ~polling;
     uint32_t opened = wm_barriers_open(&groups->barriers, waiting, alive, 0);
+    if (groups->polls_together)
+        notice_leavers(groups);
     if (!opened && polling && groups->has_news) {
         groups->has_news = groups->overtaking = false;
         return make_ready(groups, WM_GROUP_POLLING, polling);

@@ -25,11 +25,13 @@ typedef struct {
     wm_thread_group running;
     WM_VECTOR(wm_thread_group) parked; /* by step */
     uint32_t all_warps;
-    uint32_t yield_at;  /* from this step on, a parked group may have to go first */
-    uint32_t favourite; /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
-    uint32_t laps;      /* backward jumps since the favourite was chosen */
-    bool has_news;      /* something has happened since the polling threads last looked */
-    bool overtaking;    /* lanes no longer stay behind for those of their warp that poll */
+    uint32_t yield_at;   /* from this step on, a parked group may have to go first */
+    uint32_t favourite;  /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
+    uint32_t laps;       /* backward jumps since the favourite was chosen */
+    bool has_news;       /* something has happened since the polling threads last looked */
+    bool polls_together; /* then a change in who polls is news too */
+    uint64_t pollers;    /* a hash of who did, and where */
+    bool overtaking;     /* lanes no longer stay behind for those of their warp that poll */
     wm_barriers barriers;
 } wm_thread_groups;
 

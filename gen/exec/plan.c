@@ -63,9 +63,8 @@ static void count_instr(planner *p, uint32_t at)
 
     const wm_wait wait =
         wm_wait_both((wm_wait){p->run.wait_loads, p->run.wait_shared}, p->waits[at]);
-    const uint32_t count = (uint32_t)p->run.counts[instr->pipe] + instr->cost;
-    p->run.counts[instr->pipe] = (uint16_t)WM_MIN(count, UINT16_MAX);
-    p->run.chain = (uint16_t)WM_MIN(WM_MAX(p->run.chain, depth), UINT16_MAX);
+    p->run.counts[instr->pipe] += instr->cost;
+    p->run.chain = (uint16_t)WM_MAX(p->run.chain, depth);
     p->run.wait_loads = wait.loads;
     p->run.wait_shared = wait.shared;
     count_line(p, instr);

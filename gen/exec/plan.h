@@ -4,10 +4,17 @@
 
 #include "gen/ir/liveness.h"
 
+/* Whether a jump goes back only to wait for memory to change. */
+typedef enum {
+    WM_POLL_NONE,
+    WM_POLL_ALONE,
+    WM_POLL_TOGETHER /* its lanes see each other, so it is also news when some leave */
+} wm_poll;
+
 /* Every basic block ends in a step that says where to go next. */
 typedef struct {
     uint8_t op, type, from; /* as in wm_instr */
-    bool polls;             /* a jump back to wait for memory to change */
+    uint8_t polls;          /* wm_poll */
     wm_reg to, in[3];       /* slots */
     uint32_t detail;        /* as in wm_instr; a jump's target is a step */
     uint32_t run;           /* the run that this step ends, or WM_NO_RUN */

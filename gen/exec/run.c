@@ -2,27 +2,16 @@
 
 #include "gen/exec/executor.h"
 
-/* Whether threads that are parked may still read their lanes of the step's result register. */
-static bool others_need(const wm_plan *plan, const wm_thread_groups *groups, const wm_step *step)
-{
-    for (size_t i = 0; step->live_bit != WM_NONE && i < groups->parked.count; i++) {
-        const wm_step *resumes_at = &plan->steps.items[groups->parked.items[i].step];
-        if (wm_is_live(&plan->liveness, resumes_at->basic_block, step->live_bit))
-            return true;
-    }
-    return false;
-}
-
-static bool assign_lanes(wm_executor *executor, wm_running_block *block, wm_slot *slot,
+static bool assign_lanes(wm_executor *executor, wm_running_block *block, const wm_step *step,
                          wm_value value, bool keep_others)
 {
+    wm_slot *slot = &block->slots[step->to];
     wm_spread_pool *pool = &executor->computer.pool;
     const wm_thread_group *group = &block->groups.running;
     if (!slot->own) {
         slot->own = wm_spread_take(pool);
-        if (!slot->own)
+        if (!slot->own || !WM_PUSH(block->owners, step))
             return false;
-        block->has_private = true;
     }
     if (!keep_others && value.spread == pool->scratch) {
         pool->scratch = slot->own;
@@ -48,9 +37,9 @@ static inline bool assign(wm_executor *executor, wm_running_block *block, const 
     wm_slot *slot = &block->slots[step->to];
     if (value.base == slot->value.base && value.spread == slot->value.spread)
         return true;
-    const bool keep_others = others_need(&executor->kernel->plan, &block->groups, step);
+    const bool keep_others = wm_others_need(&executor->kernel->plan, &block->groups, step);
     if (keep_others || wm_value_is_private(value))
-        return assign_lanes(executor, block, slot, value, keep_others);
+        return assign_lanes(executor, block, step, value, keep_others);
     slot->value = value;
     return true;
 }
@@ -106,13 +95,6 @@ static wm_status jump_back(wm_executor *executor, wm_running_block *block, const
     return executor->instructions > executor->next_trial ? try_to_end(executor, block, err) : WM_OK;
 }
 
-static void charge(wm_executor *executor, wm_running_block *block, const wm_step *step)
-{
-    const uint64_t work = (uint64_t)step->weight * wm_count_bits(block->groups.running.warps);
-    block->instructions += work;
-    executor->instructions += work;
-}
-
 static wm_status run_effect(wm_executor *executor, wm_running_block *block, const wm_step *step,
                             wm_error *err)
 {
@@ -138,7 +120,8 @@ static wm_status run_stretch(wm_executor *executor, wm_running_block *block, wm_
         else if (!compute(executor, block, step))
             return wm_fail_memory(err);
     }
-    charge(executor, block, step);
+    wm_block_charge(executor, block,
+                    (uint64_t)step->weight * wm_count_bits(block->groups.running.warps));
     const uint32_t next = (uint32_t)(step - steps) + 1;
     const uint32_t run = block->joined_run == WM_NO_RUN ? step->run : block->joined_run;
     block->joined_run = WM_NO_RUN;
@@ -152,6 +135,8 @@ static wm_status run_stretch(wm_executor *executor, wm_running_block *block, wm_
         WM_TRY(jump_back(executor, block, step, err));
     if (!wm_leave_basic_block(executor, block, step, run, next))
         return wm_fail_memory(err);
+    if (block->owners.count >= block->sweep_at)
+        wm_block_sweep(executor, block);
     const bool is_stuck = !block->groups.running.warps && block->groups.parked.count;
     return is_stuck ? wm_fail_stuck(executor, block, err) : WM_OK;
 }

@@ -19,6 +19,18 @@ static bool mark_reachable(wm_flow *flow, wm_arena *arena)
     return true;
 }
 
+/* A run counts its instructions in 16 bits, and ends with its basic block at the latest. */
+static void split_long_runs(const wm_instr *instrs, uint32_t length, bool *starts)
+{
+    uint32_t cost = 0;
+    for (uint32_t at = 0; at < length; at++) {
+        starts[at] |= cost + instrs[at].cost >= UINT16_MAX;
+        cost = (starts[at] ? 0 : cost) + instrs[at].cost;
+        if (wm_opcode_requests(instrs[at].op))
+            cost = 0;
+    }
+}
+
 bool wm_flow_find(const wm_program *program, wm_arena *arena, wm_flow *flow)
 {
     const wm_instr *instrs = program->instrs.items;
@@ -33,6 +45,7 @@ bool wm_flow_find(const wm_program *program, wm_arena *arena, wm_flow *flow)
         if (wm_opcode_jumps(instrs[at].op))
             starts[instrs[at].detail] = true;
     }
+    split_long_runs(instrs, length, starts);
     for (uint32_t at = 0; at < length; at++) {
         flow->count += starts[at];
         flow->block_of[at] = flow->count - 1;

@@ -56,6 +56,31 @@ static bool update_block(const wm_program *program, const wm_flow *flow, const w
     return changed;
 }
 
+/* A register is surely dead after its last use, and after the loops around that. */
+static bool find_last_blocks(const wm_program *program, const wm_flow *flow, const wm_slice *slice,
+                             wm_arena *arena, wm_liveness *liveness)
+{
+    uint32_t *returns_from = wm_arena_alloc(arena, flow->count, sizeof *returns_from);
+    liveness->sets = NULL;
+    liveness->last_block = wm_arena_alloc(arena, (size_t)64 * liveness->words, sizeof(uint32_t));
+    if (!returns_from || !liveness->last_block)
+        return false;
+    uint32_t lowest = WM_NONE;
+    for (uint32_t block = flow->count, last = 0; block-- > 0;) {
+        last = block < lowest ? block : last;
+        lowest = WM_MIN(lowest, flow->blocks[block].next[1]);
+        returns_from[block] = last;
+    }
+    for (uint32_t at = 0; at < program->instrs.count; at++) {
+        const wm_instr *instr = &program->instrs.items[at];
+        for (uint32_t i = 0; slice->needed[at] && i < wm_opcode_operands(instr->op); i++)
+            if (liveness->bit_of[instr->in[i]] != WM_NONE)
+                liveness->last_block[liveness->bit_of[instr->in[i]]] =
+                    returns_from[flow->block_of[at]];
+    }
+    return true;
+}
+
 bool wm_liveness_find(const wm_program *program, const wm_flow *flow, const wm_slice *slice,
                       wm_arena *arena, wm_liveness *liveness)
 {
@@ -67,7 +92,7 @@ bool wm_liveness_find(const wm_program *program, const wm_flow *flow, const wm_s
     liveness->words = number_registers(program, flow, slice, written_in, liveness->bit_of) / 64 + 1;
     const size_t words = (size_t)flow->count * liveness->words;
     if (words > MOST_WORDS)
-        return true;
+        return find_last_blocks(program, flow, slice, arena, liveness);
     uint64_t *scratch = wm_arena_alloc(arena, liveness->words, sizeof *scratch);
     liveness->sets = wm_arena_alloc(arena, words, sizeof *liveness->sets);
     if (!scratch || !liveness->sets)
@@ -78,7 +103,5 @@ bool wm_liveness_find(const wm_program *program, const wm_flow *flow, const wm_s
         for (uint32_t block = flow->count; block-- > 0;)
             changed |= update_block(program, flow, slice, liveness, block, scratch);
     }
-    if (changed)
-        liveness->sets = NULL;
-    return true;
+    return !changed || find_last_blocks(program, flow, slice, arena, liveness);
 }

@@ -106,6 +106,10 @@ static void test_hangs_are_reported(void)
          "%r2, 64; @%p1 bra WAIT;",
          "grid=2 arg=buf:4", "cannot wait for a later one"},
         {"bar.sync %r1;", "", "there is no barrier 16"},
+        {".shared .align 16 .b8 s[32768]; mov.u32 %r2, 0; LOOP: "
+         "cp.async.bulk.global.shared::cta.bulk_group [%rd1], [s], 32768; add.u32 %r2, %r2, 1;"
+         "setp.lt.u32 %p1, %r2, 20; @%p1 bra LOOP;",
+         "max-instructions=10000", "the loop has not ended after 10000"},
         {"\nLOOP: add.u32 %r1, %r1, 2; setp.ne.u32 %p1, %r1, 1; @%p1 bra LOOP;",
          "max-instructions=10000", "test.ptx:3: the loop has not ended after 10000"},
     };
@@ -114,6 +118,18 @@ static void test_hangs_are_reported(void)
                         cases[i].message);
 }
 
+/* Memory never changes, but each lap has a new highest lane. */
+static void test_lanes_that_leave_a_loop_are_news_to_the_others(void)
+{
+    const wm_totals t = ptx_totals(
+        SHARED "st.shared.u32 [s], 0; LOOP: activemask.b32 %r3; bfind.u32 %r3, %r3;"
+               "ld.volatile.shared.u32 %r4, [s]; add.u32 %r3, %r3, %r4; setp.ne.u32 %p2, %r3, %r1;"
+               "@%p2 bra LOOP; st.global.u32 [%rd4], 1;",
+        "");
+    EXPECT_EQUAL("they join after the loop", t.global_store_requests, 1);
+}
+
 TEST_MAIN(TEST(test_numbered_barriers), TEST(test_barriers_that_count),
           TEST(test_a_pipeline_of_mbarriers), TEST(test_lanes_of_one_warp_take_turns_at_a_lock),
-          TEST(test_a_warp_stays_together_while_one_lane_polls), TEST(test_hangs_are_reported))
+          TEST(test_a_warp_stays_together_while_one_lane_polls), TEST(test_hangs_are_reported),
+          TEST(test_lanes_that_leave_a_loop_are_news_to_the_others))
