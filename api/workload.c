@@ -78,6 +78,16 @@ static bool is_triton_source(wm_span head)
     return false;
 }
 
+/* The first comment of such a file would never end. */
+static bool is_code_on_one_line(const wm_workload *workload, wm_span head)
+{
+    static const char version[] = "\r.version";
+    return head.length && memchr(head.start, '\r', head.length) &&
+           !memchr(head.start, '\n', head.length) &&
+           (memmem(head.start, head.length, version, strlen(version)) ||
+            wm_cuda_sniff(workload->name, head));
+}
+
 static wm_status read_text(wm_workload *workload, bool is_ptx, wm_error *err)
 {
     wm_buffer *text = &workload->text;
@@ -118,6 +128,9 @@ static wm_status recognise(wm_workload *workload, wm_error *err)
     const char *name = wm_input_name(input);
     wm_span head;
     WM_TRY(wm_input_peek(input, &head, err));
+    if (is_code_on_one_line(workload, head))
+        return wm_fail(err, WM_ERR_INPUT,
+                       "%s ends its lines with CR alone; save it with LF or CRLF", name);
     if (wm_ptx_sniff(head))
         return read_text(workload, true, err);
     bool is_trace = false;

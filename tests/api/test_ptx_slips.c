@@ -23,6 +23,8 @@ static void test_messages_give_the_right_form(void)
         EXPECT_CONTAINS(cases[i].options,
                         ptx_failure("st.global.u32 [%rd4], 1;", cases[i].options).message,
                         cases[i].message);
+    write_text("mac.ptx", "// a comment\r.version 8.0\r.target sm_90\r");
+    EXPECT_CONTAINS("CR", failure_of(wm_analyze, "mac.ptx", "").message, "CR alone");
     EXPECT_CONTAINS("Python", failure_of(wm_analyze, KERNELS("triton_kernels.py"), "").message,
                     "docs/triton.md");
     EXPECT_CONTAINS(
