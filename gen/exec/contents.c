@@ -32,9 +32,8 @@ static uint64_t worst_doubt(uint64_t bytes)
     return worst * (UINT64_MAX / UINT8_MAX);
 }
 
-static uint64_t read_element(wm_overlay *overlay, const wm_element *element, const wm_step *step)
+static uint64_t result_of(const wm_step *step, uint64_t value)
 {
-    const uint64_t value = wm_overlay_read(overlay, element);
     return step->op == WM_IR_READ_DOUBT ? worst_doubt(value) : value;
 }
 
@@ -58,17 +57,21 @@ static wm_status touch_in_thread(wm_running_block *block, wm_overlay *overlay,
                                  const wm_element *element, const wm_step *step, uint32_t thread,
                                  uint64_t *result, wm_error *err)
 {
-    *result = read_element(overlay, element, step);
+    uint64_t *word = wm_overlay_at_hand(overlay, element);
+    const uint64_t shift = 8 * (element->offset % WM_OVERLAY_WORD_BYTES);
+    const uint64_t mask = wm_low_bits(8 * element->bytes);
+    *result = result_of(step, word ? *word >> shift & mask : wm_overlay_read(overlay, element));
     if (!wm_opcode_writes_memory(step->op))
         return WM_OK;
     uint64_t value = wm_value_in_thread(block->slots[step->in[1]].value, thread);
     if (step->op == WM_IR_UPDATE)
         value = updated(step, *result, value,
                         wm_value_in_thread(block->slots[step->in[2]].value, thread));
-    if (((value ^ *result) & wm_low_bits(8 * element->bytes)) == 0)
-        return WM_OK;
-    block->groups.has_news = true;
-    return wm_overlay_write(overlay, element, value, err);
+    const uint64_t change = (value ^ *result) & mask;
+    block->groups.has_news |= change != 0;
+    if (word)
+        *word ^= change << shift;
+    return word || !change ? WM_OK : wm_overlay_write(overlay, element, value, err);
 }
 
 wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, const wm_step *step,
@@ -85,7 +88,7 @@ wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, cons
                           .offset = address.base + step->offset,
                           .bytes = wm_type_bits(step->type) / 8};
     if (!address.spread && !by_thread && !wm_opcode_writes_memory(step->op)) {
-        *result = (wm_value){read_element(overlay, &element, step), NULL};
+        *result = (wm_value){result_of(step, wm_overlay_read(overlay, &element)), NULL};
         return WM_OK;
     }
 

@@ -80,7 +80,7 @@ void wm_block_release_values(wm_executor *executor, wm_running_block *block)
         give_back(executor, block, block->owners.items[--block->owners.count]);
     executor->spare_slots.items[executor->spare_slots.count++] = block->slots;
     block->slots = NULL;
-    if (block->overlay.count)
+    if (block->overlay.folders)
         wm_overlay_clear(&block->overlay);
 }
 
