@@ -9,7 +9,7 @@
 #include "gen/ir/zeros.h"
 
 /* What goes thread by thread is slow, so it counts for more against an endless loop's budget. */
-enum { CONTENTS_WEIGHT = 32 };
+enum { CONTENTS_WEIGHT = 32, RARE_WEIGHT = 16 };
 
 /* How deep in its run's chain of dependences a register was made. */
 typedef struct {
@@ -44,6 +44,16 @@ static void count_line(planner *p, const wm_instr *instr)
         p->failed = true;
 }
 
+static uint32_t weight_of(const wm_instr *instr)
+{
+    if (wm_opcode_touches_memory(instr->op) || wm_opcode_crosses_lanes(instr->op))
+        return CONTENTS_WEIGHT;
+    const bool is_rare = instr->op > WM_IR_SELECT && instr->op != WM_IR_FMA;
+    return wm_opcode_makes_value(instr->op) && (is_rare || wm_type_is_short_float(instr->type))
+               ? RARE_WEIGHT
+               : 1;
+}
+
 static void count_instr(planner *p, uint32_t at)
 {
     const wm_instr *instr = &p->program->instrs.items[at];
@@ -54,10 +64,7 @@ static void count_instr(planner *p, uint32_t at)
             depth = WM_MAX(depth, p->depths[instr->in[i]].depth);
     depth += instr->cost;
     p->depths[instr->to] = (depth_mark){run, depth};
-    const bool goes_by_thread =
-        wm_opcode_touches_memory(instr->op) || wm_opcode_crosses_lanes(instr->op);
-    const uint32_t effort = goes_by_thread ? CONTENTS_WEIGHT : 1;
-    p->weight += WM_MAX(instr->cost, p->plan->slice.needed[at] ? effort : 0);
+    p->weight += WM_MAX(instr->cost, p->plan->slice.needed[at] ? weight_of(instr) : 0);
     if (instr->cost == 0)
         return;
 

@@ -204,11 +204,33 @@ static void test_textures(void)
     EXPECT_EQUAL("a row", ptx_totals(FETCH("%r1", "%r2"), "arg=tex:64x64:4").texture_sectors, 8);
     EXPECT_EQUAL("a column", ptx_totals(FETCH("%r2", "%r1"), "arg=tex:64x64:4").texture_sectors,
                  16);
+    wm_result *result =
+        ptx_result("setp.lt.u32 %p1, %r1, 16; selp.b64 %rd1, %rd1, %rd2, %p1;" FETCH("%r1", "%r2"),
+                   "arg=tex:64x64:4 arg=tex:8x8:4");
+    EXPECT_EQUAL("one of two", has_note(result, WM_NOTE_ASSUMED, "chooses among"), true);
+    wm_result_free(result);
     EXPECT_EQUAL("not global", ptx_totals(FETCH("%r1", "%r2"), "").global_load_requests, 0);
+}
+
+VALUE(two_words, 2 * t + 100)
+
+static void test_written_contents_that_lie_far_apart(void)
+{
+    expect_ptx_values("mad.wide.u32 %rd6, %r1, 4100, %rd1; st.global.u32 [%rd6], %r1;"
+                      "red.global.add.u32 [%rd6], %r1; ld.volatile.global.u32 %r2, [%rd6];"
+                      "ld.volatile.global.u32 %r3, [%rd6+4]; add.u32 %r0, %r2, %r3;",
+                      "block=96 arg=each:i32:100000:100", two_words);
+    expect_ptx_values(
+        ".local .align 4 .b8 l[2048]; mov.u64 %rd6, l; mad.wide.u32 %rd7, %r1, 12, %rd6;"
+        "st.local.u32 [%rd7], %r1; add.u32 %r2, %r1, 100; st.local.u32 [%rd7+512], %r2;"
+        "st.local.u8 [%rd7+1], 0; ld.local.u32 %r2, [%rd7];"
+        "ld.local.u32 %r3, [%rd7+512]; add.u32 %r0, %r2, %r3;",
+        "block=96", two_words);
 }
 
 TEST_MAIN(TEST(test_requests), TEST(test_a_site_names_the_buffers_that_it_may_go_to),
           TEST(test_loads_see_contents_and_stores),
           TEST(test_atomics_go_lane_by_lane_and_block_by_block), TEST(test_matrices),
           TEST(test_asynchronous_copies), TEST(test_wavefronts_of_a_copy_depend_on_both_sides),
-          TEST(test_bulk_copies), TEST(test_textures))
+          TEST(test_bulk_copies), TEST(test_textures),
+          TEST(test_written_contents_that_lie_far_apart))

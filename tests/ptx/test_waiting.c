@@ -110,6 +110,9 @@ static void test_hangs_are_reported(void)
          "cp.async.bulk.global.shared::cta.bulk_group [%rd1], [s], 32768; add.u32 %r2, %r2, 1;"
          "setp.lt.u32 %p1, %r2, 20; @%p1 bra LOOP;",
          "max-instructions=10000", "the loop has not ended after 10000"},
+        {"mov.u32 %r2, 0; LOOP: brev.b32 %r1, %r1; add.u32 %r2, %r2, 1; setp.lt.u32 %p1, %r2, 1000;"
+         "@%p1 bra LOOP; mov.u32 %r0, %r1;" PTX_USE_R0,
+         "max-instructions=10000", "the loop has not ended after 10000"},
         {"\nLOOP: add.u32 %r1, %r1, 2; setp.ne.u32 %p1, %r1, 1; @%p1 bra LOOP;",
          "max-instructions=10000", "test.ptx:3: the loop has not ended after 10000"},
     };

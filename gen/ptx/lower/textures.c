@@ -154,6 +154,9 @@ void wm_ptx_fetch_texture(wm_ptx_step *step)
     }
     const wm_ptx_operand *results =
         instr->operands[0].kind == WM_PTX_PAIR ? instr->operands[0].items : instr->operands;
+    if (!wm_ptx_is_alone(&step->lowering->regions, &start, region))
+        wm_ptx_note(step, WM_NOTE_ASSUMED,
+                    "a fetch that chooses among textures takes all to be of the first one's size");
     describe(step, &step->lowering->regions.list.items[region], used_components(step, results), &t);
     for (uint32_t i = 0; i < t.dimensions; i++) {
         const uint32_t axis = is_layered ? (i + t.dimensions - 1) % t.dimensions : i;
