@@ -107,3 +107,36 @@ wm_value wm_run_across_lanes(wm_executor *executor, const wm_running_block *bloc
             out[t] = any;
     return wm_spread_intern_scratch(pool, 64);
 }
+
+static bool is_about_to(const wm_step *next, wm_opcode op)
+{
+    while (!wm_opcode_ends_block(next->op) && (next->op != op || next->in[2] == WM_REG_ZERO))
+        next++;
+    return next->op == op;
+}
+
+wm_status wm_check_members(const wm_executor *executor, const wm_running_block *block,
+                           const wm_step *step, wm_error *err)
+{
+    const wm_thread_groups *groups = &block->groups;
+    for (size_t i = 0; i < groups->parked.count; i++) {
+        const wm_thread_group *other = &groups->parked.items[i];
+        WM_FOR_EACH_BIT (warp, other->state == WM_GROUP_READY ? other->warps & groups->running.warps
+                                                              : 0) {
+            const uint32_t thread =
+                warp * WM_WARP_LANES + wm_lowest_bit(groups->running.lanes[warp]);
+            if (!(wm_value_in_thread(block->slots[step->in[2]].value, thread) &
+                  other->lanes[warp]) ||
+                !is_about_to(&executor->kernel->plan.steps.items[other->step], step->op))
+                continue;
+            wm_error_set(
+                err, WM_ERR_LAUNCH,
+                "the mask of this shuffle or vote names lanes of warp %u that do theirs on another "
+                "path, which is not supported\n"
+                "Do it before or after the branch, or give each path a mask of its own lanes.",
+                warp);
+            return wm_blame_step(executor, step, err);
+        }
+    }
+    return WM_OK;
+}

@@ -117,6 +117,10 @@ wm_status wm_touch_contents(wm_executor *executor, wm_running_block *block, cons
 wm_value wm_run_across_lanes(wm_executor *executor, const wm_running_block *block,
                              const wm_step *step);
 
+/* The GPU lets lanes on different paths meet at a shuffle or a vote, and we cannot. */
+wm_status wm_check_members(const wm_executor *executor, const wm_running_block *block,
+                           const wm_step *step, wm_error *err);
+
 /* checks.c: CHECK and KNOWN. */
 wm_status wm_run_check(wm_executor *executor, const wm_running_block *block, const wm_step *step,
                        wm_error *err);

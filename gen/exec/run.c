@@ -101,10 +101,12 @@ static wm_status run_effect(wm_executor *executor, wm_running_block *block, cons
     if (step->op >= WM_IR_CHECK)
         return wm_run_check(executor, block, step, err);
     wm_value result = {0};
-    if (wm_opcode_crosses_lanes(step->op))
+    if (wm_opcode_crosses_lanes(step->op)) {
+        WM_TRY(wm_check_members(executor, block, step, err));
         result = wm_run_across_lanes(executor, block, step);
-    else
+    } else {
         WM_TRY(wm_touch_contents(executor, block, step, &result, err));
+    }
     return step->to == WM_REG_ZERO || assign(executor, block, step, result) ? WM_OK
                                                                             : wm_fail_memory(err);
 }

@@ -152,37 +152,39 @@ void wm_build_charge(wm_builder *b, uint32_t position, wm_class pipe, uint16_t c
     instrs[end - 1].cost = cost;
 }
 
-static wm_reg across_lanes(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg lane,
-                           wm_opcode join)
+static wm_reg across_lanes(wm_builder *b, wm_instr instr)
 {
-    return append_with_result(b, (wm_instr){.op = (uint8_t)op,
-                                            .type = (uint8_t)type,
-                                            .from = (uint8_t)join,
-                                            .pipe = WM_CLASS_SHUFFLE,
-                                            .cost = !b->for_free,
-                                            .in = {value, lane}});
+    instr.pipe = WM_CLASS_SHUFFLE;
+    instr.cost = !b->for_free;
+    return append_with_result(b, instr);
 }
 
-wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane)
+wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane, wm_reg members)
 {
-    return wm_build_is_constant(b, value, NULL)
-               ? value
-               : across_lanes(b, WM_IR_SHUFFLE, WM_U64, value, lane, WM_IR_MOV);
+    return across_lanes(
+        b, (wm_instr){.op = WM_IR_SHUFFLE, .type = WM_U64, .in = {value, lane, members}});
 }
 
-wm_reg wm_build_ballot(wm_builder *b, wm_reg condition)
+wm_reg wm_build_ballot(wm_builder *b, wm_reg condition, wm_reg members)
 {
-    return across_lanes(b, WM_IR_BALLOT, WM_U32, condition, WM_REG_ZERO, WM_IR_MOV);
+    return across_lanes(
+        b, (wm_instr){.op = WM_IR_BALLOT, .type = WM_U32, .in = {condition, WM_REG_ZERO, members}});
 }
 
-wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value)
+wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value, wm_reg members)
 {
-    return across_lanes(b, WM_IR_MATCH, type, value, WM_REG_ZERO, WM_IR_MOV);
+    return across_lanes(
+        b,
+        (wm_instr){.op = WM_IR_MATCH, .type = (uint8_t)type, .in = {value, WM_REG_ZERO, members}});
 }
 
-wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team)
+wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team,
+                       wm_reg members)
 {
-    return across_lanes(b, WM_IR_REDUCE, type, value, team, op);
+    return across_lanes(b, (wm_instr){.op = WM_IR_REDUCE,
+                                      .type = (uint8_t)type,
+                                      .from = (uint8_t)op,
+                                      .in = {value, team, members}});
 }
 
 static uint32_t add_site(wm_builder *b, wm_site site)

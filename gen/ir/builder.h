@@ -56,16 +56,18 @@ wm_reg wm_build_opaque(wm_builder *b, wm_class pipe, uint16_t cost, const wm_reg
 /* Is only counted, and waits for `in`. So does whatever uses its result, which has no value. */
 wm_reg wm_build_idle(wm_builder *b, const wm_reg in[3]);
 
-/* ---- Across the active lanes of a warp ---- */
+/* ---- Across the active lanes of a warp. `members` is a mask of lanes that are meant to take part,
+ * or zero. If one of them is on another path, about to do the same, the launch is refused. ---- */
 
 /* The value in lane `lane` modulo 32, or the thread's own if that lane is not active. */
-wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane);
+wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane, wm_reg members);
 /* The mask of the lanes where the condition holds. */
-wm_reg wm_build_ballot(wm_builder *b, wm_reg condition);
+wm_reg wm_build_ballot(wm_builder *b, wm_reg condition, wm_reg members);
 /* The mask of the lanes that have the same value. */
-wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value);
+wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value, wm_reg members);
 /* The values of the lanes that have the same 32-bit `team`, joined by a binary operation. */
-wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team);
+wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team,
+                       wm_reg members);
 
 /* ---- Variables. They start as zero. ---- */
 

@@ -10,10 +10,10 @@
 #define WM_EFFECT_OPS(X)                                                 \
     X(OPAQUE, 0)                                                         \
     X(IDLE, 0) /* is only counted */                                     \
-    X(SHUFFLE, 2)                                                        \
-    X(BALLOT, 1)                                                         \
-    X(MATCH, 1)                                                          \
-    X(REDUCE, 2)                                                         \
+    X(SHUFFLE, 3)                                                        \
+    X(BALLOT, 3)                                                         \
+    X(MATCH, 3)                                                          \
+    X(REDUCE, 3)                                                         \
     X(READ, 1)                                                           \
     X(READ_DOUBT, 1) /* the greatest of the bytes, in all eight bytes */ \
     X(WRITE, 2)                                                          \

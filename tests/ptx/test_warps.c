@@ -97,6 +97,19 @@ static void test_lanes_join_where_their_ways_meet(void)
                      cases[i].stores);
 }
 
+#define ON_TWO_PATHS(low_mask, high_mask)                                                    \
+    "setp.lt.u32 %p1, %r1, 16; @%p1 bra LOW; shfl.sync.bfly.b32 %r0, %r1, 5, 31, " high_mask \
+    "; bra DONE;"                                                                            \
+    "LOW: shfl.sync.bfly.b32 %r0, %r1, 5, 31, " low_mask "; DONE:"
+
+static void test_shuffles_on_two_paths(void)
+{
+    expect_ptx_values(ON_TWO_PATHS("0xffff", "0xffff0000"), "", butterfly);
+    EXPECT_CONTAINS("one mask for both",
+                    ptx_failure(ON_TWO_PATHS("-1", "-1") PTX_USE_R0, "").message,
+                    "on another path");
+}
+
 VALUE(triangle, t *(t + 1) / 2)
 
 static void test_recursion(void)
@@ -109,4 +122,5 @@ static void test_recursion(void)
 }
 
 TEST_MAIN(TEST(test_shuffles), TEST(test_votes_and_matches), TEST(test_special_registers),
-          TEST(test_lanes_join_where_their_ways_meet), TEST(test_recursion))
+          TEST(test_lanes_join_where_their_ways_meet), TEST(test_shuffles_on_two_paths),
+          TEST(test_recursion))

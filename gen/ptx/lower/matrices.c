@@ -36,7 +36,8 @@ static wm_ptx_target place_of_half(wm_ptx_step *step, const wm_ptx_target *rows,
     const wm_reg column = wm_ptx_narrow(b, WM_IR_MUL, transposes ? across : along, HALF_BYTES);
     wm_ptx_target row = *rows;
     row.address = wm_build_shuffle(
-        b, rows->address, wm_ptx_narrow(b, WM_IR_ADD, transposes ? along : across, ROWS * matrix));
+        b, rows->address, wm_ptx_narrow(b, WM_IR_ADD, transposes ? along : across, ROWS * matrix),
+        WM_REG_ZERO);
     return wm_ptx_target_plus(step, &row, wm_build_convert(b, WM_U64, WM_U32, column));
 }
 

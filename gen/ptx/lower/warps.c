@@ -19,7 +19,7 @@ static wm_reg members_at(wm_ptx_step *step, uint32_t operand)
 
 static wm_reg ballot_among(wm_builder *b, wm_reg condition, wm_reg members)
 {
-    return combine(b, WM_IR_AND, wm_build_ballot(b, condition), members);
+    return combine(b, WM_IR_AND, wm_build_ballot(b, condition, members), members);
 }
 
 static wm_reg active_among(wm_builder *b, wm_reg members)
@@ -64,7 +64,7 @@ void wm_ptx_shuffle(wm_ptx_step *step)
     step->pipe = WM_CLASS_SHUFFLE;
     give_pair(step,
               wm_build_shuffle(b, wm_ptx_integer(step, &instr->operands[1]),
-                               wm_build_select(b, is_inside, source, lane)),
+                               wm_build_select(b, is_inside, source, lane), members_at(step, 4)),
               is_inside);
 }
 
@@ -99,7 +99,8 @@ void wm_ptx_match(wm_ptx_step *step)
     const wm_reg value = wm_ptx_source(step, &instr->operands[1], instr->types[0]);
     const wm_reg peers =
         combine(b, WM_IR_AND,
-                wm_build_match(b, instr->types[0] == WM_PTX_B64 ? WM_U64 : WM_U32, value), members);
+                wm_build_match(b, instr->types[0] == WM_PTX_B64 ? WM_U64 : WM_U32, value, members),
+                members);
     const wm_reg all_agree = combine(b, WM_IR_EQ, peers, active_among(b, members));
     step->pipe = WM_CLASS_SHUFFLE;
     give_pair(step,
@@ -123,7 +124,8 @@ void wm_ptx_reduce(wm_ptx_step *step)
     for (size_t i = 0; i < WM_ARRAY_LEN(ops); i++)
         if (wm_ptx_has(instr, ops[i].name)) {
             wm_ptx_result(step, &instr->operands[0],
-                          wm_build_reduce(step->b, ops[i].op, type, value, members_at(step, 2)));
+                          wm_build_reduce(step->b, ops[i].op, type, value, members_at(step, 2),
+                                          members_at(step, 2)));
             return;
         }
 }
@@ -132,12 +134,12 @@ void wm_ptx_active_mask(wm_ptx_step *step)
 {
     if (wm_ptx_expect_operands(step, 1, 1))
         wm_ptx_result(step, &step->instr->operands[0],
-                      wm_build_ballot(step->b, wm_build_constant(step->b, 1)));
+                      wm_build_ballot(step->b, wm_build_constant(step->b, 1), WM_REG_ZERO));
 }
 
 static wm_reg leader_of(wm_ptx_step *step, wm_reg team)
 {
-    return wm_build_reduce(step->b, WM_IR_MIN, WM_U32, wm_ptx_lane(step), team);
+    return wm_build_reduce(step->b, WM_IR_MIN, WM_U32, wm_ptx_lane(step), team, WM_REG_ZERO);
 }
 
 wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg team)
