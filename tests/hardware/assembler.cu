@@ -134,3 +134,56 @@ KERNEL tiles_tf32(float *out, const float *in, int stride) {
 KERNEL tiles_f64(double *out, const double *in, int stride) {
     tiles<8, 8, 4, double, double, Row, Row>(out, in, stride, wmma::mem_row_major);
 }
+
+// Loops without a known count: lanes with different counts, and merges across laps.
+template <class Index, int extra> __device__ void ragged(float *out, const float *in, const int *ends) {
+    float sum = 0;
+    for (Index i = threadIdx.x, end = ends[threadIdx.x]; i < end; i++) {
+        sum += in[i];
+        for (int k = 0; k < extra; k++) sum = sum * sum + 1;
+    }
+    out[threadIdx.x] = sum;
+}
+KERNEL ragged_signed(float *out, const float *in, const int *ends) { ragged<int, 0>(out, in, ends); }
+KERNEL ragged_wide(float *out, const float *in, const int *ends) { ragged<size_t, 0>(out, in, ends); }
+KERNEL ragged_large(float *out, const float *in, const int *ends) { ragged<int, 12>(out, in, ends); }
+
+KERNEL from_the_second(float *out, int count) {
+    __shared__ float values[64];
+    values[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    float sum = 0;
+    for (int i = 1; i < count; i++) sum += values[i];
+    out[threadIdx.x] = sum;
+}
+
+// Both arms load in[t + 1].
+template <int extra, bool stores_first> __device__ void arms(float *out, const float *in) {
+    int t = threadIdx.x;
+    const float *near = in + t;
+    if (stores_first) out[t + 64] = 0;
+    float value;
+    if (t % 3) {
+        value = near[0] * 3 + near[1];
+    } else {
+        value = near[2] / 2 - near[1] * near[3];
+        for (int k = 0; k < extra; k++) value = value * value + 1;
+    }
+    out[t] = value;
+}
+KERNEL short_arms(float *out, const float *in) { arms<0, false>(out, in); }
+KERNEL long_arms(float *out, const float *in) { arms<24, false>(out, in); }
+KERNEL arms_after_store(float *out, const float *in) { arms<0, true>(out, in); }
+
+// The last store has a guard, as in Triton's code.
+template <bool mixes> __device__ void ending(float *out) {
+    __shared__ float values[64];
+    float own = out[threadIdx.x];
+    values[threadIdx.x] = own;
+    __syncthreads();
+    float result = mixes ? values[1] * own : values[1] * 3;
+    asm volatile("{ .reg .pred p; setp.eq.u32 p, %2, 0; @p st.global.f32 [%0], %1; }"
+                 :: "l"(out), "f"(result), "r"(threadIdx.x));
+}
+KERNEL load_for_one(float *out) { ending<false>(out); }
+KERNEL load_for_all(float *out) { ending<true>(out); }

@@ -202,7 +202,46 @@ static void test_a_guard_decides_whether_a_warp_is_whole(void)
     EXPECT_EQUAL("one lane, and then 16", ptx_totals(code, "block=64").global_atomic_sectors, 17);
 }
 
-TEST_MAIN(TEST(test_random_programs_keep_their_values),
+VALUE(sum_up_to, t *(t + 1) / 2)
+
+/* Each has t + 1 laps, in which %r2 counts from 0. */
+static void test_stages_keep_every_lap(void)
+{
+    static const struct {
+        const char *start, *end;
+    } loops[] = {
+        {"", "setp.le.s32 %p1, %r2, %r1; @%p1 bra L;"},
+        {"", "setp.gt.u32 %p1, %r2, %r1; @!%p1 bra L;"},
+        {"add.u32 %r3, %r1, 1;", "setp.eq.u32 %p1, %r2, %r3; @%p1 bra E; bra L; E:"},
+        {"mov.u32 %r3, %r1;", "setp.ne.u32 %p1, %r3, 0; add.s32 %r3, %r3, -1; @%p1 bra L;"},
+        {"mul.lo.u32 %r3, %r1, 3;",
+         "add.s32 %r3, %r3, -3; mov.u32 %r4, 0; setp.ge.s32 %p1, %r3, %r4; @%p1 bra L;"},
+        {"sub.u32 %r3, -1, %r1;", "add.u32 %r3, %r3, 1; setp.gt.u32 %p1, %r3, 9; @%p1 bra L;"},
+        {"mul.wide.s32 %rd6, %r1, -8;",
+         "add.s64 %rd6, %rd6, 8; setp.lt.s64 %p1, %rd6, 1; @%p1 bra L;"},
+    };
+    wm_buffer code = {0};
+    for (size_t i = 0; i < WM_ARRAY_LEN(loops); i++) {
+        wm_buffer_clear(&code);
+        wm_buffer_printf(&code,
+                         "mov.u32 %%r0, 0; mov.u32 %%r2, 0; %s "
+                         "L: add.u32 %%r0, %%r0, %%r2; add.u32 %%r2, %%r2, 1; %s",
+                         loops[i].start, loops[i].end);
+        expect_ptx_values(wm_buffer_view(&code), "", sum_up_to);
+    }
+    wm_buffer_free(&code);
+}
+
+static void test_a_load_stays_before_a_store_that_may_change_it(void)
+{
+    const char *code = ".shared .u32 s; # st.shared.u32 [s], %r1; bar.sync 0; "
+                       "ld.shared.u32 %r2, [s]; st.shared.u32 [s], 0; setp.eq.u32 %p1, %r1, 0; "
+                       "@%p1 st.global.u32 [%rd5], %r2;";
+    EXPECT_EQUAL("both warps load", ptx_totals(code, "block=64").shared_load_requests, 2);
+}
+
+TEST_MAIN(TEST(test_random_programs_keep_their_values), TEST(test_stages_keep_every_lap),
+          TEST(test_a_load_stays_before_a_store_that_may_change_it),
           TEST(test_three_last_words_may_be_loaded_as_four),
           TEST(test_an_unused_load_keeps_its_address),
           TEST(test_a_scanned_atomic_gives_each_lane_its_own_result),

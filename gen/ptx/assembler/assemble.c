@@ -4,6 +4,7 @@
 #include "gen/ptx/assembler/passes.h"
 
 typedef void needs_pass(wm_ptx_editor *editor, const bool *needed);
+typedef void accesses_pass(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 
 /* Triton guards every access, even with a predicate that is always true. */
 static void drop_true_guards(wm_ptx_editor *editor)
@@ -41,22 +42,28 @@ static wm_status run_with_needs(wm_ptx_editor *editor, needs_pass *pass, wm_erro
     return wm_ptx_edit_finish(editor, err);
 }
 
-static wm_status combine_accesses(wm_ptx_editor *editor, wm_error *err)
+static void combine_accesses(wm_ptx_editor *editor, wm_ptx_accesses *accesses)
+{
+    wm_ptx_promote_locals(editor, accesses);
+    wm_ptx_reuse_values(editor, accesses);
+    wm_ptx_merge_accesses(editor, accesses);
+}
+
+static wm_status run_with_accesses(wm_ptx_editor *editor, accesses_pass *pass, wm_error *err)
 {
     wm_ptx_accesses accesses;
-    if (wm_ptx_find_accesses(editor->body, &accesses)) {
-        wm_ptx_promote_locals(editor, &accesses);
-        wm_ptx_reuse_values(editor, &accesses);
-        wm_ptx_merge_accesses(editor, &accesses);
-    } else {
+    if (wm_ptx_find_accesses(editor->body, &accesses))
+        pass(editor, &accesses);
+    else
         editor->failed = true;
-    }
     wm_ptx_accesses_free(&accesses);
     return wm_ptx_edit_finish(editor, err);
 }
 
 static wm_status unroll_loops(wm_ptx_editor *editor, wm_error *err)
 {
+    if (wm_ptx_stage_loops(editor))
+        WM_TRY(wm_ptx_body_split_registers(editor->body, err));
     wm_ptx_unroll_loops(editor);
     const bool has_copies = editor->edits.count > 0;
     WM_TRY(wm_ptx_edit_finish(editor, err));
@@ -77,6 +84,9 @@ wm_status wm_ptx_assemble(wm_ptx_body *body, wm_error *err)
     if (!optimizes)
         return run_with_needs(&editor, wm_ptx_rewrite_atomics, err);
     WM_TRY(run_with_needs(&editor, remove_unused, err));
-    WM_TRY(combine_accesses(&editor, err));
+    WM_TRY(run_with_accesses(&editor, wm_ptx_join_arms, err));
+    WM_TRY(run_with_accesses(&editor, combine_accesses, err));
+    wm_ptx_sink_loads(&editor);
+    WM_TRY(wm_ptx_edit_finish(&editor, err));
     return run_with_needs(&editor, finish_off, err);
 }

@@ -61,6 +61,11 @@ static inline bool wm_ptx_is_guarded(const wm_ptx_instr *instr)
     return instr->guard.kind != WM_PTX_NOTHING;
 }
 
+static inline bool wm_ptx_is_in_block(const wm_ptx_block *block, const wm_ptx_instr *instr)
+{
+    return (uintptr_t)instr - (uintptr_t)block->instrs < block->count * sizeof *instr;
+}
+
 static inline uint32_t wm_ptx_register_bits(const wm_ptx_body *body, const wm_ptx_operand *reg)
 {
     return wm_ptx_type_bits(body->registers.items[reg->index].type);

@@ -9,6 +9,8 @@ void wm_ptx_place_variables(wm_ptx_body *body);
 
 /* The copies of a loop share its registers, until those are split again. */
 void wm_ptx_unroll_loops(wm_ptx_editor *editor);
+/* The same holds here. It replaces the blocks at once, and returns whether it has. */
+bool wm_ptx_stage_loops(wm_ptx_editor *editor);
 void wm_ptx_expand_fragments(wm_ptx_editor *editor);
 
 /* For each register, whether its value can have any effect. NULL, or to be freed. */
@@ -18,10 +20,13 @@ bool wm_ptx_is_dead(const wm_ptx_instr *instr, const bool *needed);
 void wm_ptx_mark_dead(wm_ptx_editor *editor, const bool *needed);
 void wm_ptx_narrow_loads(wm_ptx_editor *editor, const bool *needed);
 
-/* These two mark the accesses that they replace as `gone`. */
+/* These three mark the accesses that they replace as `gone`. */
+void wm_ptx_join_arms(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 void wm_ptx_promote_locals(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 void wm_ptx_reuse_values(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 void wm_ptx_merge_accesses(wm_ptx_editor *editor, const wm_ptx_accesses *accesses);
+
+void wm_ptx_sink_loads(wm_ptx_editor *editor);
 
 /* For each register, whether ptxas takes it to differ between lanes. NULL, or to be freed. */
 bool *wm_ptx_find_varying(const wm_ptx_body *body);
