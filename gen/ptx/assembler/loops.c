@@ -28,6 +28,14 @@ uint32_t *wm_ptx_find_lone_loops(const wm_ptx_body *body)
     return outer;
 }
 
+static bool is_step(const wm_ptx_instr *instr)
+{
+    const wm_ptx_operand *operands = instr->operands;
+    return wm_ptx_is(instr, "add") && instr->operand_count == 3 &&
+           operands[1].kind == WM_PTX_REGISTER && operands[1].index == operands[0].index &&
+           operands[2].kind == WM_PTX_INTEGER;
+}
+
 wm_ptx_loop_summary wm_ptx_summarize_loop(const wm_ptx_block *loop)
 {
     wm_ptx_loop_summary s = {.is_simple = true};
@@ -37,9 +45,9 @@ wm_ptx_loop_summary wm_ptx_summarize_loop(const wm_ptx_block *loop)
         const wm_ptx_space space = is_access ? instr->spaces[0] : WM_PTX_SPACE_COUNT;
         s.size += is_access ? 2 : !wm_ptx_among(instr->name, "mov setp");
         s.tests += wm_ptx_is(instr, "setp");
-        s.wide_products += wm_ptx_is(instr, "mul") && wm_ptx_has(instr, "wide");
+        s.folded += is_step(instr) || (wm_ptx_is(instr, "mul") && wm_ptx_has(instr, "wide"));
         s.shared_loads += instr->has_result && space == WM_PTX_SHARED;
-        s.loads_global |= instr->has_result && space <= WM_PTX_GLOBAL;
+        s.spaces_loaded |= (uint32_t)(is_access && instr->has_result) << space;
         s.uses_shared |= space == WM_PTX_SHARED;
         s.uses_local |= space == WM_PTX_LOCAL;
         s.is_forbidden |= instr->flags & WM_PTX_NO_UNROLL || wm_ptx_is(instr, "call");

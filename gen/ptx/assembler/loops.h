@@ -17,8 +17,10 @@ typedef struct {
 
 typedef struct {
     uint64_t size; /* with two for an access, and nothing for a move or a test */
-    uint32_t tests, wide_products, shared_loads;
-    bool loads_global, uses_shared, uses_local, is_forbidden;
+    uint32_t tests, shared_loads;
+    uint32_t folded;        /* steps of counters and pointers, and wide products */
+    uint32_t spaces_loaded; /* a bit for each */
+    bool uses_shared, uses_local, is_forbidden;
     bool is_simple; /* it only has arithmetic, loads and stores, and no guards */
 } wm_ptx_loop_summary;
 

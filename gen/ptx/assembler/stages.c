@@ -7,9 +7,8 @@
 #include "gen/ptx/assembler/passes.h"
 #include "gen/ptx/assembler/shifts.h"
 
-/* The largest loops that ptxas takes, counting their tests, but not the wide products that become
- * part of an addition. It allows for the time that loads take. */
-enum { LARGEST_BARE = 21, MORE_PER_SHARED_LOAD = 5, LARGEST_WITH_GLOBAL_LOAD = 49, LARGEST = 99 };
+/* The largest loops that ptxas takes, with their tests. It allows for the time that loads take. */
+enum { LARGEST_BARE = 19, MORE_PER_SHARED_LOAD = 5, LARGEST_WITH_GLOBAL_LOAD = 47, LARGEST = 97 };
 /* Each stage is a block that decides whether to enter it, and a block of laps. */
 enum { FIRST_LAPS = 4, ALL_LAPS = 7, NEW_BLOCKS = 6, LAST_CHOICE = NEW_BLOCKS - 2 };
 enum { MOST_LOOKING_AHEAD = 3 * FIRST_LAPS /* instructions */ };
@@ -23,9 +22,10 @@ typedef struct {
 
 static bool is_small_enough(wm_ptx_loop_summary s)
 {
+    const bool loads_global = s.spaces_loaded & (1U << WM_PTX_GLOBAL | 1U << WM_PTX_GENERIC);
     const uint64_t largest = WM_MAX(LARGEST_BARE + MORE_PER_SHARED_LOAD * s.shared_loads,
-                                    s.loads_global ? LARGEST_WITH_GLOBAL_LOAD : 0);
-    return s.size + s.tests - s.wide_products <= WM_MIN(largest, LARGEST);
+                                    loads_global ? LARGEST_WITH_GLOBAL_LOAD : 0);
+    return s.size + s.tests - s.folded <= WM_MIN(largest, LARGEST);
 }
 
 static bool is_made_in(const wm_ptx_body *body, const wm_ptx_block *loop,
@@ -35,11 +35,14 @@ static bool is_made_in(const wm_ptx_body *body, const wm_ptx_block *loop,
            wm_ptx_is_in_block(loop, body->registers.items[value->index].definition);
 }
 
-/* ptxas gives up unless every store goes through a pointer that only takes constant steps. */
-static bool works_out_store_address(const wm_ptx_body *body, const wm_ptx_block *loop)
+/* ptxas gives up if a store to the only space that is loaded from could hold up later laps' loads:
+ * if it does not go through a pointer that takes constant steps. */
+static bool holds_up_loads(const wm_ptx_body *body, const wm_ptx_block *loop,
+                           uint32_t spaces_loaded)
 {
     for (const wm_ptx_instr *instr = loop->instrs; instr < loop->instrs + loop->count; instr++) {
-        if (instr->has_result || !wm_ptx_is_plain_access(instr))
+        if (instr->has_result || !wm_ptx_is_plain_access(instr) ||
+            spaces_loaded != 1U << instr->spaces[0])
             continue;
         const wm_ptx_operand *base = wm_ptx_access_address(instr)->items;
         if (!is_made_in(body, loop, base))
@@ -58,7 +61,7 @@ static bool needs_stages(const wm_ptx_body *body, uint32_t number, const bool *v
     const wm_ptx_loop_summary s = wm_ptx_summarize_loop(loop);
     wm_ptx_counter c;
     return s.is_simple && !s.is_forbidden && is_small_enough(s) &&
-           !works_out_store_address(body, loop) &&
+           !holds_up_loads(body, loop, s.spaces_loaded) &&
            (s.uses_shared || wm_ptx_is_varying(&loop->condition, varying)) &&
            wm_ptx_find_counter(body, number, &c) && !wm_ptx_count_laps(body, number) &&
            wm_ptx_register_bits(body, &c.reg) == wm_ptx_type_bits(c.test->types[0]);
