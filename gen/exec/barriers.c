@@ -17,7 +17,7 @@ static uint32_t lowest_warps(uint32_t warps, uint32_t count)
     return warps & ~left;
 }
 
-uint32_t wm_barriers_open(wm_barriers *barriers, uint32_t waiting, uint32_t alive, uint32_t exited)
+uint32_t wm_barriers_open(wm_barriers *barriers, uint32_t waiting, uint32_t alive)
 {
     uint32_t opened = 0;
     while (waiting) {
@@ -26,7 +26,7 @@ uint32_t wm_barriers_open(wm_barriers *barriers, uint32_t waiting, uint32_t aliv
         uint32_t *passed = &barriers->passed[first.number];
         const uint32_t wanted = first.warps ? first.warps : wm_count_bits(alive);
         const uint32_t present = WM_MIN(wm_count_bits(company), wanted);
-        if (present + *passed + (first.warps ? wm_count_bits(exited) : 0) >= wanted) {
+        if (present + *passed >= wanted) {
             opened |= lowest_warps(company, wanted);
             *passed -= WM_MIN(*passed, wanted - present);
         }

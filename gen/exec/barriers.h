@@ -16,9 +16,9 @@ typedef struct {
     uint32_t passed[WM_NAMED_BARRIERS]; /* warps that arrived and did not wait */
 } wm_barriers;
 
-/* Of the `waiting` warps, those whose barriers are complete. A barrier with a count is too if all
- * that it lacks are `exited` warps. */
-uint32_t wm_barriers_open(wm_barriers *barriers, uint32_t waiting, uint32_t alive, uint32_t exited);
+/* Of the `waiting` warps, those whose barriers are complete. As on the GPU, a warp that has exited
+ * is not missed by a barrier for the whole block, but it is by one with a count. */
+uint32_t wm_barriers_open(wm_barriers *barriers, uint32_t waiting, uint32_t alive);
 
 /* The `waiting` warps that are at the same barrier as `warp`. */
 uint32_t wm_barriers_company(const wm_barriers *barriers, uint32_t waiting, uint32_t warp);

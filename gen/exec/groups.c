@@ -10,7 +10,7 @@ void wm_groups_start(wm_thread_groups *groups, const wm_thread_group *threads)
 {
     groups->running = *threads;
     groups->parked.count = 0;
-    groups->all_warps = threads->warps;
+
     groups->yield_at = UINT32_MAX;
     groups->favourite = NO_FAVOURITE;
     groups->laps = 0;
@@ -129,7 +129,7 @@ static bool free_some(wm_thread_groups *groups)
     const uint32_t alive = wm_groups_living_warps(groups);
     const uint32_t polling = wm_groups_parked_warps(groups, WM_GROUP_POLLING);
     const uint32_t waiting = alive & ~polling;
-    uint32_t opened = wm_barriers_open(&groups->barriers, waiting, alive, 0);
+    const uint32_t opened = wm_barriers_open(&groups->barriers, waiting, alive);
     if (groups->polls_together)
         notice_leavers(groups);
     if (!opened && polling && groups->has_news) {
@@ -140,8 +140,7 @@ static bool free_some(wm_thread_groups *groups)
         groups->overtaking = true;
         return true;
     }
-    if (!opened)
-        opened = wm_barriers_open(&groups->barriers, waiting, alive, groups->all_warps & ~alive);
+
     groups->has_news |= opened != 0;
     return make_ready(groups, WM_GROUP_AT_BARRIER, opened);
 }

@@ -24,7 +24,7 @@ typedef struct {
     /* Has no warps once all threads have exited, or if those that are parked can never go on. */
     wm_thread_group running;
     WM_VECTOR(wm_thread_group) parked; /* by step */
-    uint32_t all_warps;
+
     uint32_t yield_at;   /* from this step on, a parked group may have to go first */
     uint32_t favourite;  /* a warp that goes ahead of lower groups, or WM_BLOCK_WARPS */
     uint32_t laps;       /* backward jumps since the favourite was chosen */

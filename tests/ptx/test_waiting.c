@@ -105,6 +105,9 @@ static void test_hangs_are_reported(void)
         {"red.global.add.u32 [%rd1], 1; WAIT: ld.volatile.global.u32 %r2, [%rd1]; setp.lt.u32 %p1, "
          "%r2, 64; @%p1 bra WAIT;",
          "grid=2 arg=buf:4", "cannot wait for a later one"},
+        /* On the GPU, too, a warp that has exited does not count towards a number of threads. */
+        {SHARED "@%p1 ret; bar.sync 1, 64;", "block=64",
+         "it waits for 64 threads and 32 have arrived"},
         {"bar.sync %r1;", "", "there is no barrier 16"},
         {".shared .align 16 .b8 s[32768]; mov.u32 %r2, 0; LOOP: "
          "cp.async.bulk.global.shared::cta.bulk_group [%rd1], [s], 32768; add.u32 %r2, %r2, 1;"
