@@ -66,16 +66,16 @@ static uint32_t cached_group(const wm_copy_half *from, const wm_copy_half *to, u
     return WM_MIN(wavefronts, overlapped);
 }
 
-/* Those of `lanes` that have the same two lines as the lowest. */
-static uint32_t same_lines(const wm_copy_half *from, const wm_copy_half *to, uint32_t lanes)
+/* Those of `lanes` that, like the lowest, go from one line to one aligned stretch of `to_bytes`. */
+static uint32_t same_way(const wm_copy_half *from, const wm_copy_half *to, uint32_t lanes,
+                         uint32_t to_bytes)
 {
     const uint32_t first = wm_lowest_bit(lanes);
     uint32_t same = 0;
-    WM_FOR_EACH_BIT (lane, lanes) {
-        const uint32_t differences = (from->addresses[lane] ^ from->addresses[first]) |
-                                     (to->addresses[lane] ^ to->addresses[first]);
-        same |= (uint32_t)(differences < WM_LINE_BYTES) << lane;
-    }
+    WM_FOR_EACH_BIT (lane, lanes)
+        if ((from->addresses[lane] ^ from->addresses[first]) < WM_LINE_BYTES &&
+            (to->addresses[lane] ^ to->addresses[first]) < to_bytes)
+            same |= 1U << lane;
     return same;
 }
 
@@ -99,6 +99,14 @@ static uint32_t line_to_line(const wm_copy_half *from, const wm_copy_half *to, u
     return wavefronts;
 }
 
+uint32_t wm_copy_uncached_sectors(const wm_copy_half *from, const wm_copy_half *to)
+{
+    uint32_t sectors = 0;
+    for (uint32_t lanes = from->mask; lanes; lanes &= ~same_way(from, to, lanes, WM_SECTOR_BYTES))
+        sectors++;
+    return sectors;
+}
+
 uint32_t wm_copy_wavefronts(const wm_site *global, const wm_copy_half *from, const wm_copy_half *to)
 {
     const uint32_t size = WM_LINE_BYTES / WM_MAX((uint32_t)global->width, (uint32_t)WM_WORD_BYTES);
@@ -110,7 +118,7 @@ uint32_t wm_copy_wavefronts(const wm_site *global, const wm_copy_half *from, con
             wavefronts += cached_group(from, to, group, global->width);
     }
     for (uint32_t lanes = is_cached ? 0 : from->mask & to->mask, same = 0; lanes; lanes &= ~same) {
-        same = same_lines(from, to, lanes);
+        same = same_way(from, to, lanes, WM_LINE_BYTES);
         wavefronts += line_to_line(from, to, same);
     }
     return wavefronts;

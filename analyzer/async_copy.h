@@ -1,4 +1,4 @@
-/* An asynchronous copy goes from L1 straight into shared memory, so its wavefronts depend on both
+/* An asynchronous copy goes from L1 straight into shared memory, so its cost depends on both
  * of its addresses. Its shared half comes first, and is corrected when the global half follows. */
 #ifndef WM_ANALYZER_ASYNC_COPY_H
 #define WM_ANALYZER_ASYNC_COPY_H
@@ -22,6 +22,9 @@ wm_copy_half wm_copy_half_of(const wm_event *event);
 /* Whether two of `sites` are halves of one instruction: by their id, or else as neighbours on one
  * line. */
 bool wm_copy_halves_match(const wm_site *sites, uint32_t shared, uint32_t global);
+
+/* Past L1, each line is fetched once for every 32 bytes of shared memory that it goes to. */
+uint32_t wm_copy_uncached_sectors(const wm_copy_half *from, const wm_copy_half *to);
 
 /* `global` is the site of `from`. */
 uint32_t wm_copy_wavefronts(const wm_site *global, const wm_copy_half *from,

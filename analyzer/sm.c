@@ -109,25 +109,33 @@ static uint64_t book_copier(wm_sm *sm, const wm_cost *cost, uint64_t now, uint64
     return WM_MAX(time, sm->copier_free);
 }
 
+static void recount(wm_site_counts *counts, uint32_t counted, uint32_t ideal, uint32_t real)
+{
+    counts->transactions += (uint64_t)real - counted;
+    counts->ideal_transactions -= ideal - WM_MIN(ideal, real);
+}
+
 static void follow_copy(wm_sm *sm, wm_sm_context *context, uint32_t slot, const wm_event *event,
                         const wm_cost *cost)
 {
     const wm_site *sites = context->launch->sites.items;
+    const wm_site *site = &sites[event->site];
     wm_open_copy *copy = &sm->copies[slot];
-    if (sites[event->site].space == WM_SPACE_SHARED) {
+    if (site->space == WM_SPACE_SHARED) {
         *copy =
             (wm_open_copy){wm_copy_half_of(event), event->site, cost->transactions, cost->ideal};
         return;
     }
-    if (copy->to.mask && wm_copy_halves_match(sites, copy->site, event->site)) {
-        const wm_copy_half from = wm_copy_half_of(event);
-        const uint32_t wavefronts = wm_copy_wavefronts(&sites[event->site], &from, &copy->to);
+    const wm_copy_half from = wm_copy_half_of(event);
+    if (!(from.mask & ~copy->to.mask) && wm_copy_halves_match(sites, copy->site, event->site)) {
+        const uint32_t wavefronts = wm_copy_wavefronts(site, &from, &copy->to);
         const uint32_t more = wavefronts - WM_MIN(wavefronts, copy->wavefronts);
-        wm_site_counts *counts = &context->sites[copy->site];
-        counts->transactions += (uint64_t)wavefronts - copy->wavefronts;
-        counts->ideal_transactions -= copy->ideal - WM_MIN(copy->ideal, wavefronts);
+        recount(&context->sites[copy->site], copy->wavefronts, copy->ideal, wavefronts);
         sm->passes += more;
         sm->pipe_free += more;
+        if (site->hint == WM_HINT_BYPASS_L1)
+            recount(&context->sites[event->site], cost->transactions, cost->ideal,
+                    wm_copy_uncached_sectors(&from, &copy->to));
     }
     copy->to.mask = 0;
 }

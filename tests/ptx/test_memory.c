@@ -142,17 +142,18 @@ static void test_asynchronous_copies(void)
 }
 
 /* As an H100 counts them. A lane's place is (lane / 2^shift) * pitch + (lane % 2^shift) * step. */
-static void test_wavefronts_of_a_copy_depend_on_both_sides(void)
+static void test_a_copy_costs_by_both_of_its_sides(void)
 {
     static const struct {
         const char *form;
-        uint32_t width, shift, from_pitch, from_step, from_offset, to_pitch, to_step, wavefronts;
+        uint32_t width, shift, from_pitch, from_step, from_offset, to_pitch, to_step;
+        uint32_t wavefronts, sectors;
     } cases[] = {
-        {"ca", 4, 0, 4, 0, 0, 4, 0, 1},         {"ca", 4, 0, 128, 0, 0, 4, 0, 32},
-        {"ca", 16, 0, 32, 0, 0, 16, 0, 8},      {"ca", 16, 0, 16, 0, 16, 16, 0, 4},
-        {"ca", 4, 2, 2048, 16, 0, 4, 2048, 11}, {"cg", 16, 0, 16, 0, 0, 16, 0, 4},
-        {"cg", 16, 0, 128, 0, 0, 16, 0, 32},    {"cg", 16, 0, 16, 0, 16, 16, 0, 12},
-        {"cg", 16, 2, 1024, 16, 0, 64, 16, 8},
+        {"ca", 4, 0, 4, 0, 0, 4, 0, 1, 4},          {"ca", 4, 0, 128, 0, 0, 4, 0, 32, 32},
+        {"ca", 16, 0, 32, 0, 0, 16, 0, 8, 32},      {"ca", 16, 0, 16, 0, 16, 16, 0, 4, 17},
+        {"ca", 4, 2, 2048, 16, 0, 4, 2048, 11, 16}, {"cg", 16, 0, 16, 0, 0, 16, 0, 4, 16},
+        {"cg", 16, 0, 128, 0, 0, 16, 0, 32, 32},    {"cg", 16, 0, 16, 0, 16, 16, 0, 12, 20},
+        {"cg", 16, 2, 1024, 16, 0, 64, 16, 8, 16},  {"cg", 16, 0, 16, 0, 0, 128, 0, 32, 32},
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
         char code[512];
@@ -165,7 +166,9 @@ static void test_wavefronts_of_a_copy_depend_on_both_sides(void)
             cases[i].shift, 1U << cases[i].shift, cases[i].from_pitch, cases[i].from_step,
             cases[i].to_pitch, cases[i].to_step, cases[i].form, cases[i].from_offset,
             cases[i].width);
-        EXPECT_EQUAL(code, ptx_totals(code, "").shared_wavefronts, cases[i].wavefronts);
+        const wm_totals got = ptx_totals(code, "");
+        EXPECT_EQUAL(code, got.shared_wavefronts, cases[i].wavefronts);
+        EXPECT_EQUAL(code, got.global_load_sectors, cases[i].sectors);
     }
 }
 
@@ -231,6 +234,6 @@ static void test_written_contents_that_lie_far_apart(void)
 TEST_MAIN(TEST(test_requests), TEST(test_a_site_names_the_buffers_that_it_may_go_to),
           TEST(test_loads_see_contents_and_stores),
           TEST(test_atomics_go_lane_by_lane_and_block_by_block), TEST(test_matrices),
-          TEST(test_asynchronous_copies), TEST(test_wavefronts_of_a_copy_depend_on_both_sides),
+          TEST(test_asynchronous_copies), TEST(test_a_copy_costs_by_both_of_its_sides),
           TEST(test_bulk_copies), TEST(test_textures),
           TEST(test_written_contents_that_lie_far_apart))
