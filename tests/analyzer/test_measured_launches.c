@@ -1,13 +1,13 @@
 /* Whole launches, against an H100's counters. */
 #include <inttypes.h>
-#include <math.h>
+
 #include <stdio.h>
 #include <string.h>
 
 #include "analyzer/occupancy.h"
 #include "base/dim3.h"
 #include "tests/support/harness.h"
-#include "tests/support/measurements.h"
+#include "tests/support/model_errors.h"
 #include "tests/support/runs.h"
 
 /* The sanitizers slow a replay severalfold, and a sample of the rows exercises the same code. */
@@ -42,43 +42,6 @@ static void write_options(const measurements *row, const char *const params[2], 
             wm_buffer_printf(options, " set=%s=%.*s", *params++, WM_SPAN_ARGS(arg));
 }
 
-/* Sums over the rows of one group, which differ only in block shape, or over all rows. */
-typedef struct {
-    uint32_t rows;
-    double l1_points, l2_points, time_percent;
-    uint64_t least_estimate, least_measured;
-    double picked_ns; /* the measured times of the shapes that tie for the least estimate */
-    uint32_t picks;
-} errors;
-
-static double hit_points(uint64_t hits, uint64_t lookups, const measurements *row,
-                         const char *hw_hits, const char *hw_lookups)
-{
-    /* The L2 counter can pass 100%. */
-    const double rate = fmin((double)measured(row, hw_hits) / (double)measured(row, hw_lookups), 1);
-    return 100 * fabs((double)hits / (double)lookups - rate);
-}
-
-static void add_errors(errors *sum, const wm_totals *got, const measurements *row)
-{
-    const uint64_t real_ns = measured(row, "hw_time_ns");
-    if (sum->rows++ == 0 || got->time_ns < sum->least_estimate) {
-        sum->least_estimate = got->time_ns;
-        sum->picked_ns = 0;
-        sum->picks = 0;
-    }
-    if (got->time_ns == sum->least_estimate) {
-        sum->picked_ns += (double)real_ns;
-        sum->picks++;
-    }
-    sum->least_measured = sum->rows == 1 ? real_ns : WM_MIN(sum->least_measured, real_ns);
-    sum->l1_points += hit_points(got->l1_load_hits, got->global_load_sectors, row, "hw_load_hits",
-                                 "hw_load_sectors");
-    sum->l2_points += hit_points(got->l2_read_hits, got->l2_read_sectors, row, "hw_l2_read_hits",
-                                 "hw_l2_read_sectors");
-    sum->time_percent += 100 * fabs((double)got->time_ns / (double)real_ns - 1);
-}
-
 static wm_totals replay_row(const measurements *row, const char *pattern,
                             const char *const params[2])
 {
@@ -96,20 +59,13 @@ static wm_totals replay_row(const measurements *row, const char *pattern,
     return got;
 }
 
-static void print_errors(const char *name, const errors *sum, double regret)
-{
-    printf("\n%-22s %8u %9.2f %9.1f %7.1f %9.1f", name, sum->rows, sum->l1_points / sum->rows,
-           sum->l2_points / sum->rows, sum->time_percent / sum->rows, regret);
-}
-
 static void test_builtins_match_their_kernels(void)
 {
-    errors all = {0};
+    model_errors all = {0};
     double regrets = 0;
-    printf("\n%-22s %8s %9s %9s %7s %9s", "group", "launches", "L1 points", "L2 points", "time %",
-           "regret %");
+    print_error_heading();
     for (size_t i = 0; i < WM_ARRAY_LEN(mirrors); i++) {
-        errors group = {0};
+        model_errors group = {0};
         uint32_t seen = 0;
         for (measurements row = measurements_open(HARDWARE_TABLE("launches.csv"));
              measurements_next(&row);) {
@@ -121,14 +77,12 @@ static void test_builtins_match_their_kernels(void)
             add_errors(&all, &got, &row);
         }
         REQUIRE(group.picks, NULL);
-        const double regret =
-            100 * (group.picked_ns / group.picks / (double)group.least_measured - 1);
+        const double regret = regret_of(&group);
         print_errors(mirrors[i].group, &group, regret);
         regrets += regret;
     }
     const size_t groups = WM_ARRAY_LEN(mirrors);
     print_errors("all", &all, regrets / (double)groups);
-    printf("\n");
     CU_ASSERT(all.l1_points / all.rows <= 3);
     if (EVERY_NTH_ROW == 1) {
         EXPECT_EQUAL("rows", all.rows, 122);

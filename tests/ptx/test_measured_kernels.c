@@ -1,10 +1,13 @@
 /* The PTX that an H100 ran, against its counters and against the lane-by-lane interpreter. */
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "tests/support/harness.h"
 #include "tests/support/interpreter.h"
 #include "tests/support/launches.h"
-#include "tests/support/measurements.h"
+#include "tests/support/model_errors.h"
 #include "tests/support/recording.h"
 #include "tests/support/runs.h"
 
@@ -16,7 +19,7 @@ enum { EVERY_NTH_ROW = 1000, MOST_INSTRUCTIONS = 5000000 };
 enum { EVERY_NTH_ROW = 6, MOST_INSTRUCTIONS = INT32_MAX };
 #endif
 
-static void check_row(const measurements *row)
+static wm_totals check_row(const measurements *row)
 {
     wm_buffer path = {0};
     wm_buffer options = {0};
@@ -49,9 +52,10 @@ static void check_row(const measurements *row)
         EXPECT_EQUAL(label, counts[i].got, measured(row, counts[i].column));
     wm_buffer_free(&path);
     wm_buffer_free(&options);
+    return got;
 }
 
-static void test_counts_are_the_profilers(void)
+static void check_some_rows(void)
 {
     wm_span previous = {"", 0};
     uint32_t seen = 0;
@@ -63,8 +67,45 @@ static void test_counts_are_the_profilers(void)
             seen = 0;
         previous = kernel;
         if (seen % EVERY_NTH_ROW == 0 && measured(&row, "hw_instructions") <= MOST_INSTRUCTIONS)
-            check_row(&row);
+            (void)check_row(&row);
     }
+}
+
+/* The table in docs/accuracy.md. A group's rows are together, and those of none are gathered. */
+static void measure_all_rows(void)
+{
+    model_errors all = {0}, group = {0}, others = {0};
+    char name[64] = "";
+    double regrets = 0;
+    uint32_t groups = 0;
+    print_error_heading();
+    measurements row = measurements_open(HARDWARE_TABLE("launches.csv"));
+    for (bool has_row = true; has_row;) {
+        has_row = measurements_next(&row);
+        const wm_span next = has_row ? measured_text(&row, "group") : wm_span_of("");
+        if (group.rows && !wm_span_is(next, name)) {
+            print_errors(name, &group, regret_of(&group));
+            regrets += regret_of(&group);
+            groups++;
+            group = (model_errors){0};
+        }
+        if (!has_row)
+            break;
+        snprintf(name, sizeof name, "%.*s", WM_SPAN_ARGS(next));
+        const wm_totals got = check_row(&row);
+        add_errors(next.length ? &group : &others, &got, &row);
+        add_errors(&all, &got, &row);
+    }
+    print_errors("in no group", &others, NAN);
+    print_errors("all", &all, regrets / groups);
+}
+
+static void test_counts_are_the_profilers(void)
+{
+    if (getenv("WARPMEM_ALL_ROWS"))
+        measure_all_rows();
+    else
+        check_some_rows();
 }
 
 static void test_the_executor_agrees_with_the_interpreter(void)
