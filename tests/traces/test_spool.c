@@ -8,20 +8,24 @@
 #include "tests/support/recording.h"
 #include "traces/spool.h"
 
-enum { TINY_MEMORY = 4096, SITES = 19 };
+enum { TINY_MEMORY = 4096 };
 
-static wm_launch launch_of(wm_dim3 grid, uint32_t warps)
+/* A launch has to have every site that its events name. */
+static wm_launch launch_of(const recording *record, wm_dim3 grid, uint32_t warps)
 {
     wm_launch launch = {.grid = grid, .block = {warps * WM_WARP_LANES, 1, 1}};
-    for (uint32_t site = 0; site < SITES; site++)
-        REQUIRE(WM_PUSH(launch.sites, (wm_site){.id = "", .array = WM_NONE, .location = WM_NONE}),
-                NULL);
+    const wm_site plain = {.id = "", .array = WM_NONE, .location = WM_NONE};
+    for (size_t i = 0; i < record->events.count; i++) {
+        const uint32_t site = record->events.items[i].event.site;
+        while (site != WM_NONE && launch.sites.count <= site)
+            REQUIRE(WM_PUSH(launch.sites, plain), NULL);
+    }
     return launch;
 }
 
 static wm_kernel *spool_with(const recording *record, uint32_t warps, size_t memory)
 {
-    wm_launch launch = launch_of((wm_dim3){INT32_MAX, 65535, 65535}, warps);
+    wm_launch launch = launch_of(record, (wm_dim3){INT32_MAX, 65535, 65535}, warps);
     return recording_spool(record, &launch, memory);
 }
 
@@ -109,7 +113,7 @@ static void test_one_large_push_spills(void)
     wm_spool *spool = wm_spool_new(TINY_MEMORY, &err);
     REQUIRE(spool && !wm_spool_push(spool, 0, 0, events, WM_ARRAY_LEN(events), &err), &err);
     REQUIRE(!wm_spool_push(spool, 9, 0, events, 0, &err), &err);
-    wm_launch launch = launch_of((wm_dim3){10, 1, 1}, 1);
+    wm_launch launch = launch_of(&want, (wm_dim3){10, 1, 1}, 1);
     wm_kernel *kernel = NULL;
     REQUIRE(!wm_spool_finish(spool, &launch, &kernel, &err), &err);
     expect_kernel_events("one push", kernel, &want);
