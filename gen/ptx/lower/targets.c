@@ -28,7 +28,8 @@ wm_place wm_ptx_place_in(const wm_ptx_regions *regions, uint32_t array, const wm
     return (wm_place){target->address, target->start + offset - start};
 }
 
-/* The address less `start`. */
+/* The value in the brackets, less `start`. Unless `space` is global or generic, only 32 bits of it
+ * count. */
 static wm_reg address_from(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space,
                            uint64_t start)
 {
@@ -45,11 +46,6 @@ static wm_reg address_from(wm_ptx_step *step, const wm_ptx_operand *operand, wm_
     if (base->kind == WM_PTX_VARIABLE)
         offset += wm_ptx_window(step->lowering->body->variables.items[base->index].declared.space);
     return wm_ptx_wide(step->b, WM_IR_ADD, value, offset);
-}
-
-wm_reg wm_ptx_address(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space)
-{
-    return address_from(step, operand, space, 0);
 }
 
 /* An address in a single buffer is measured from that buffer's start, as its check needs it. */
@@ -93,7 +89,7 @@ static uint32_t possible_spaces(const wm_ptx_regions *regions, const wm_ptx_oper
 /* Only the low bits of the address are used, so a null pointer would pass for the first byte. */
 static void check_window(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space)
 {
-    const wm_reg address = wm_ptx_address(step, operand, WM_PTX_GENERIC);
+    const wm_reg address = address_from(step, operand, WM_PTX_GENERIC, 0);
     /* Bytes just below the window are left to the check of its bounds, which says more. */
     const wm_reg distance =
         wm_ptx_wide(step->b, WM_IR_SUB, address, wm_ptx_window(space) - INT32_MAX);
@@ -121,7 +117,7 @@ void wm_ptx_visit_targets(wm_ptx_step *step, const wm_ptx_operand *operand, wm_p
         visit_space(step, operand, wm_lowest_bit(spaces), visit, false);
         return;
     }
-    const wm_reg address = wm_ptx_address(step, operand, WM_PTX_GENERIC);
+    const wm_reg address = address_from(step, operand, WM_PTX_GENERIC, 0);
     const wm_label done = wm_build_label(b);
     WM_FOR_EACH_BIT (space, spaces & ~(1U << WM_PTX_GLOBAL)) {
         const wm_label elsewhere = wm_build_label(b);

@@ -11,8 +11,6 @@ typedef struct {
     uint64_t start; /* and measured from here */
 } wm_ptx_target;
 
-/* The value in the brackets. Unless `space` is global or generic, only 32 bits of it count. */
-wm_reg wm_ptx_address(wm_ptx_step *step, const wm_ptx_operand *operand, wm_ptx_space space);
 /* For an address, generic or not, that is known to lie in `space`. */
 wm_ptx_target wm_ptx_target_in(wm_ptx_step *step, const wm_ptx_operand *operand,
                                wm_ptx_space space);
