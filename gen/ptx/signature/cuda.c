@@ -15,7 +15,7 @@ enum { MOST_HEADERS = 16, MOST_STRUCTS = 16, LONGEST_TYPE = 80 };
 typedef struct {
     const wm_ptx_body *body;
     wm_arena *arena;
-    wm_buffer source;           /* the kernel's file, and later its headers */
+    wm_buffer source;           /* for structs: the kernel's file and its headers */
     wm_span *mangled, *written; /* by parameter; empty where unknown */
     bool is_template;
     uint32_t structs;
@@ -26,12 +26,17 @@ static const wm_ptx_variable *variable_of(const reader *r, uint32_t parameter)
     return &r->body->variables.items[parameter].declared;
 }
 
+/* A parameter that is declared as an array is a pointer. */
+static wm_ptx_field field_passed(wm_declarator declared)
+{
+    declared.is_pointer |= declared.extents.length != 0;
+    return wm_ptx_field_of(&declared);
+}
+
 /* A source that was edited since, or that has #if in the list, may not be what was compiled. */
 static bool fits(const wm_ptx_variable *variable, wm_span text)
 {
-    wm_declarator declared = wm_declarator_read(text);
-    declared.is_pointer |= declared.extents.length != 0;
-    const uint32_t bytes = wm_ptx_field_of(&declared).bytes;
+    const uint32_t bytes = field_passed(wm_declarator_read(text)).bytes;
     return !bytes || bytes == variable->bytes;
 }
 
@@ -126,14 +131,21 @@ static bool declare(reader *r, uint32_t index, wm_ptx_parameter *parameter)
         spell(r, !written.length || (r->is_template && trust_mangled) ? mangled : written);
     if (!parameter->type)
         return false;
-    wm_declarator declared = trust_mangled ? wm_declarator_read(mangled) : named;
-    declared.is_pointer |= declared.extents.length != 0;
-    const wm_ptx_field field = wm_ptx_field_of(&declared);
+    const wm_declarator declared = trust_mangled ? wm_declarator_read(mangled) : named;
+    const wm_ptx_field field = field_passed(declared);
     if (field.bytes) {
         parameter->role = field.role;
         return keep_fields(r, parameter, &field, 1);
     }
     return parameter->role != WM_PTX_ROLE_STRUCT || declare_struct(r, parameter, declared.base);
+}
+
+static bool takes_struct(const wm_ptx_parameter *parameters, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        if (parameters[i].role == WM_PTX_ROLE_STRUCT)
+            return true;
+    return false;
 }
 
 static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *parameters)
@@ -149,7 +161,8 @@ static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *par
         const uint32_t line = r->body->module->locations.items[entry->location].line;
         if (wm_definition_in_cuda(text, name.plain, line, &written))
             split(r, written, r->written);
-        add_headers(entry->source, text, &r->source);
+        if (takes_struct(parameters, entry->param_count))
+            add_headers(entry->source, text, &r->source);
     }
     bool ok = !own.failed && !r->source.failed;
     for (uint32_t i = 0; ok && i < entry->param_count; i++)
