@@ -1,11 +1,16 @@
 #include "gen/ptx/instr.h"
 
-static wm_ptx_type type_named(const char *word)
+const char *wm_ptx_type_suffix(wm_ptx_type type)
 {
 #define AS_SUFFIX(id, suffix, bits) suffix,
     static const char *const suffixes[] = {"", WM_PTX_TYPES(AS_SUFFIX)};
+    return suffixes[type];
+}
+
+static wm_ptx_type type_named(const char *word)
+{
     for (uint32_t type = 1; type < WM_PTX_TYPE_COUNT; type++)
-        if (strcmp(word, suffixes[type]) == 0)
+        if (strcmp(word, wm_ptx_type_suffix((wm_ptx_type)type)) == 0)
             return (wm_ptx_type)type;
     return WM_PTX_NO_TYPE;
 }

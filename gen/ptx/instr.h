@@ -39,6 +39,8 @@
 #define WM_AS_PTX_TYPE(id, suffix, bits) WM_PTX_##id,
 typedef enum { WM_PTX_NO_TYPE, WM_PTX_TYPES(WM_AS_PTX_TYPE) WM_PTX_TYPE_COUNT } wm_ptx_type;
 
+const char *wm_ptx_type_suffix(wm_ptx_type type);
+
 static inline uint32_t wm_ptx_type_bits(wm_ptx_type type)
 {
 #define WM_AS_PTX_BITS(id, suffix, bits) bits,

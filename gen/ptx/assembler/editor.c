@@ -77,7 +77,7 @@ void wm_ptx_edit_move(wm_ptx_editor *editor, const wm_ptx_instr *old, wm_ptx_ope
     else if (from.kind == WM_PTX_REGISTER)
         snprintf(mnemonic, sizeof mnemonic, "mov.b%u", bits);
     else
-        snprintf(mnemonic, sizeof mnemonic, "mov.%s", wm_ptx_type_word(type));
+        snprintf(mnemonic, sizeof mnemonic, "mov.%s", wm_ptx_type_suffix(type));
     const wm_ptx_operand operands[] = {to, from};
     wm_ptx_edit_put(editor, old, make_free(editor, old, mnemonic, operands, 2));
 }
@@ -91,7 +91,7 @@ static const char *resized_mnemonic(wm_arena *arena, const wm_ptx_instr *old, ui
             text = wm_arena_printf(arena, "%s.%s", text, old->modifiers[i]);
     if (text && count > 1)
         text = wm_arena_printf(arena, "%s.v%u", text, count);
-    return text ? wm_arena_printf(arena, "%s.%s", text, wm_ptx_type_word(type)) : NULL;
+    return text ? wm_arena_printf(arena, "%s.%s", text, wm_ptx_type_suffix(type)) : NULL;
 }
 
 wm_ptx_instr wm_ptx_edit_resized(wm_ptx_editor *editor, const wm_ptx_instr *old, uint64_t shift,

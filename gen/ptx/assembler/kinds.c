@@ -128,15 +128,8 @@ bool wm_ptx_is_literal(const wm_ptx_body *body, const wm_ptx_operand *operand, u
     return operand->kind == WM_PTX_INTEGER;
 }
 
-const char *wm_ptx_type_word(wm_ptx_type type)
-{
-#define AS_WORD(id, suffix, bits) suffix,
-    static const char *const words[] = {"", WM_PTX_TYPES(AS_WORD)};
-    return words[type];
-}
-
 bool wm_ptx_tells_size(const wm_ptx_instr *instr, const char *modifier)
 {
     return wm_ptx_among(modifier, "v2 v4 v8") ||
-           strcmp(modifier, wm_ptx_type_word(instr->types[0])) == 0;
+           strcmp(modifier, wm_ptx_type_suffix(instr->types[0])) == 0;
 }

@@ -80,7 +80,6 @@ static inline bool wm_ptx_is_settled(const wm_ptx_body *body, const wm_ptx_opera
 /* An integer literal, or a register that is only ever set to one. */
 bool wm_ptx_is_literal(const wm_ptx_body *body, const wm_ptx_operand *operand, uint64_t *value);
 
-const char *wm_ptx_type_word(wm_ptx_type type);
 /* Whether a modifier of an ld or an st is its type or its vector length. */
 bool wm_ptx_tells_size(const wm_ptx_instr *instr, const char *modifier);
 

@@ -103,7 +103,7 @@ static void convert(wm_ptx_draft *draft, wm_ptx_operand to, wm_ptx_operand from,
     const char sign = wm_ptx_type_is_signed(type) ? 's' : 'u';
     wm_ptx_instr *instr = to_bits == bits && has_bits
                               ? wm_ptx_draft_emit(draft, WM_PTX_OPERANDS(to, from), "mov.%s",
-                                                  wm_ptx_draft_suffix(type))
+                                                  wm_ptx_type_suffix(type))
                               : wm_ptx_draft_emit(draft, WM_PTX_OPERANDS(to, from), "cvt.%c%u.%c%u",
                                                   sign, to_bits, sign, bits);
     if (instr)

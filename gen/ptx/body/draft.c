@@ -93,7 +93,7 @@ wm_ptx_instr *wm_ptx_draft_emit(wm_ptx_draft *draft, const wm_ptx_operand *opera
 void wm_ptx_draft_make_local(wm_ptx_draft *draft, wm_ptx_instr *access)
 {
     char mnemonic[LONGEST_MNEMONIC];
-    const char *type = wm_ptx_draft_suffix(access->types[0]);
+    const char *type = wm_ptx_type_suffix(access->types[0]);
     if (access->vector > 1)
         snprintf(mnemonic, sizeof mnemonic, "%s.local.v%u.%s", access->name, access->vector, type);
     else
@@ -128,13 +128,6 @@ void wm_ptx_draft_reorder(wm_ptx_draft *draft, const uint32_t *order, uint32_t c
                 *links[j] = place[*links[j]];
     }
     body->blocks.count = count;
-}
-
-const char *wm_ptx_draft_suffix(wm_ptx_type type)
-{
-#define AS_SUFFIX(id, suffix, bits) suffix,
-    static const char *const suffixes[] = {"", WM_PTX_TYPES(AS_SUFFIX)};
-    return suffixes[type];
 }
 
 wm_ptx_operand *wm_ptx_draft_address(const wm_ptx_instr *instr)

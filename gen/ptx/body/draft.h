@@ -66,8 +66,6 @@ void wm_ptx_draft_flush(wm_ptx_draft *draft, wm_ptx_block *block);
 /* Keeps just the blocks that `order` lists, which have to lead to no others. */
 void wm_ptx_draft_reorder(wm_ptx_draft *draft, const uint32_t *order, uint32_t count);
 
-const char *wm_ptx_draft_suffix(wm_ptx_type type);
-
 /* The address of a well-formed ld or st; NULL for any other instruction. */
 wm_ptx_operand *wm_ptx_draft_address(const wm_ptx_instr *instr);
 

@@ -21,7 +21,7 @@ static void emit_access(wm_ptx_draft *draft, bool loads, wm_ptx_operand value, w
         return;
     wm_ptx_instr *instr =
         wm_ptx_draft_emit(draft, WM_PTX_OPERANDS(loads ? value : address, loads ? address : value),
-                          "%s.param.%s", loads ? "ld" : "st", wm_ptx_draft_suffix(type));
+                          "%s.param.%s", loads ? "ld" : "st", wm_ptx_type_suffix(type));
     if (instr)
         instr->has_result = loads;
 }
@@ -56,7 +56,7 @@ static void move(wm_ptx_inliner *in, const wm_ptx_operand *to, const wm_ptx_oper
             const wm_ptx_operand *part = wm_ptx_part(to, i);
             if (part->kind == WM_PTX_REGISTER)
                 wm_ptx_draft_emit(draft, WM_PTX_OPERANDS(*part, *wm_ptx_part(from, i)), "mov.%s",
-                                  wm_ptx_draft_suffix(type_of(draft, part)));
+                                  wm_ptx_type_suffix(type_of(draft, part)));
         }
     }
 }
