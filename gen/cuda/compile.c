@@ -82,7 +82,6 @@ static void restore_files(const wm_unit *unit, wm_span compiled, wm_buffer *ptx)
 static wm_status compile(wm_unit *unit, wm_cuda_output *output, wm_error *err)
 {
     const wm_cuda_compiler *compiler = &unit->compiler;
-    output->is_nvcc = compiler->is_nvcc;
     snprintf(output->compiler, sizeof output->compiler, "%s %u.%u",
              compiler->is_nvcc ? "nvcc" : "clang", compiler->major, compiler->minor);
     WM_TRY(wm_unit_write_main(unit, NULL, err));

@@ -24,7 +24,6 @@ typedef struct {
 typedef struct {
     wm_buffer ptx;     /* with line information; free it also on failure */
     char compiler[64]; /* "nvcc 13.0" or "clang 14.0" */
-    bool is_nvcc;
 } wm_cuda_output;
 
 /* Whether the start of a file, named `path`, is CUDA source rather than a pattern. */

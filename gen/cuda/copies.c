@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "gen/cuda/ir_facts.h"
+#include "gen/cuda/tokens.h"
 #include "gen/cuda/transfers.h"
 
 enum { WORD = 4, LOOPS_FROM = 128 };
@@ -74,9 +75,9 @@ static bool choose_transfer(const wm_clang_facts *facts, wm_span call, wm_transf
 /* nvcc aligns a thread's own arrays for the widest access:  %5 = alloca [16 x i32], align 4 */
 static bool align_array(wm_span line, wm_buffer *ir)
 {
-    static const char array[] = " = alloca [", align[] = "], align ";
+    static const char align[] = "], align ";
     const char *found = memmem(line.start, line.length, align, strlen(align));
-    if (!found || !memmem(line.start, line.length, array, strlen(array)))
+    if (!found || !wm_cuda_mentions(line, " = alloca ["))
         return false;
     char *end;
     const unsigned long long bytes = strtoull(found + strlen(align), &end, 10);

@@ -69,7 +69,7 @@ bool wm_cuda_is_name(wm_span token)
 
 bool wm_cuda_token_is(wm_span token, const char *text)
 {
-    return token.length == strlen(text) && memcmp(token.start, text, token.length) == 0;
+    return wm_span_equal(token, wm_span_of(text));
 }
 
 bool wm_cuda_mentions(wm_span text, const char *part)
