@@ -100,7 +100,7 @@ static wm_status list_shapes(const wm_launchable *self, const wm_config *config,
 {
     const wm_variants *variants = &((const ptx_launchable *)self)->variants;
     const wm_ptx_request *request = &variants->context->request;
-    const bool has_block = request->formulas->extents[WM_EXTENT_BLOCK].sizes[0];
+    const bool has_block = wm_formulas_give(request->formulas, WM_EXTENT_BLOCK);
     const wm_ptx_kernel *kernel = NULL;
     /* What cannot be compiled is listed once, under its block if another kernel can tell that. */
     if (wm_variants_find(variants, config, &kernel, err) != WM_OK) {

@@ -77,7 +77,7 @@ static wm_status add_combination(const wm_launchable *member, const wm_options *
 {
     const size_t first = configs->list.count;
     WM_TRY(add_shapes(configs, first, entry, options->blocks.items, options->blocks.count, err));
-    if (options->blocks.count && !options->formulas.extents[WM_EXTENT_BLOCK].sizes[0])
+    if (options->blocks.count && !wm_formulas_give(&options->formulas, WM_EXTENT_BLOCK))
         return WM_OK;
     wm_shape_list shapes = {0};
     const wm_status status = member->list_shapes(member, &entry.config, &shapes, err);

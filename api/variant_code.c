@@ -52,16 +52,6 @@ wm_status wm_variants_check_macro(const wm_variants *variants, const char *name,
     return status;
 }
 
-bool wm_is_template_argument(const char *kernel, const char *name)
-{
-    const char *bracket = kernel ? strchr(kernel, '<') : NULL;
-    for (wm_span rest = wm_span_of(bracket ? bracket : ""), token;
-         (token = wm_cuda_next_token(&rest)).length;)
-        if (wm_cuda_token_is(token, name))
-            return true;
-    return false;
-}
-
 /* The last axis changes fastest. */
 static int64_t value_on(const wm_variants *variants, size_t axis, size_t index)
 {

@@ -8,6 +8,17 @@
 #include "base/team.h"
 #include "gen/cuda/tokens.h"
 
+/* Whether `name` stands between the angle brackets of `kernel`, which may be NULL. */
+static bool is_template_argument(const char *kernel, const char *name)
+{
+    const char *bracket = kernel ? strchr(kernel, '<') : NULL;
+    for (wm_span rest = wm_span_of(bracket ? bracket : ""), token;
+         (token = wm_cuda_next_token(&rest)).length;)
+        if (wm_cuda_token_is(token, name))
+            return true;
+    return false;
+}
+
 static wm_status list_axes(wm_variants *variants, wm_error *err)
 {
     const wm_options *options = variants->context->options;
@@ -15,7 +26,7 @@ static wm_status list_axes(wm_variants *variants, wm_error *err)
         wm_variant_axis axis = {0};
         if (!wm_options_param_for(options, i, variants->workload->name, &axis.param))
             continue;
-        axis.is_in_kernel_name = wm_is_template_argument(variants->wanted, axis.param.name);
+        axis.is_in_kernel_name = is_template_argument(variants->wanted, axis.param.name);
         if (!WM_PUSH(variants->axes, axis))
             return wm_fail_memory(err);
     }

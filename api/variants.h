@@ -47,8 +47,6 @@ wm_status wm_variant_make(const wm_variants *variants, size_t index, wm_variant 
 /* wm_cuda_check_macro, with the options of the run. */
 wm_status wm_variants_check_macro(const wm_variants *variants, const char *name, const char *value,
                                   bool *is_used, wm_error *err);
-/* Whether `name` stands between the angle brackets of `kernel`, which may be NULL. */
-bool wm_is_template_argument(const char *kernel, const char *name);
 
 static inline size_t wm_variant_axis_length(const wm_variant_axis *axis)
 {

@@ -237,7 +237,7 @@ static const char *launch_option(const wm_options *options)
     if (options->blocks.count)
         return "--blocks";
     for (wm_extent which = 0; which < WM_EXTENT_COUNT; which++)
-        if (formulas->extents[which].sizes[0])
+        if (wm_formulas_give(formulas, which))
             return wm_extent_flags[which];
     if (options->set.count || options->varied.count)
         return options->set.count ? "--set" : "--vary";

@@ -28,6 +28,11 @@ typedef struct {
     wm_expression_store store;
 } wm_formulas;
 
+static inline bool wm_formulas_give(const wm_formulas *formulas, wm_extent which)
+{
+    return formulas->extents[which].sizes[0] != NULL;
+}
+
 /* Reads "32x8", or one to three expressions between commas. Those without names are checked. */
 wm_status wm_shape_parse(wm_span text, wm_expression_store *store, wm_shape_formula *shape,
                          wm_error *err);

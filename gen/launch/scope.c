@@ -48,7 +48,7 @@ static wm_dim3 fixed_shape(const wm_config *config, wm_extent which)
 
 static bool has_formula(const wm_scope *scope, wm_extent which)
 {
-    return scope->formulas->extents[which].sizes[0] &&
+    return wm_formulas_give(scope->formulas, which) &&
            !wm_dim3_given(fixed_shape(scope->config, which));
 }
 
@@ -67,6 +67,12 @@ static wm_status formula_size(wm_scope *scope, wm_extent which, size_t axis, int
     }
     *size = formula ? memory->value.whole : 1;
     return WM_OK;
+}
+
+bool wm_scope_is_given(const wm_scope *scope, wm_extent which)
+{
+    return wm_dim3_given(fixed_shape(scope->config, which)) ||
+           wm_formulas_give(scope->formulas, which);
 }
 
 wm_status wm_scope_given(wm_scope *scope, wm_extent which, wm_dim3 *shape, wm_error *err)

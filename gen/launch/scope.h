@@ -38,6 +38,8 @@ wm_status wm_scope_remember(wm_scope *scope, wm_lazy_number *memory,
                             const wm_expression *expression, const char *flag, const char *name,
                             wm_number *value, wm_error *err);
 
+/* By the config or by a formula, which is not worked out for this. */
+bool wm_scope_is_given(const wm_scope *scope, wm_extent which);
 /* All zero if the user did not give it. */
 wm_status wm_scope_given(wm_scope *scope, wm_extent which, wm_dim3 *shape, wm_error *err);
 /* The block or the grid, given or chosen. */

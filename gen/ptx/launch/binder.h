@@ -42,6 +42,8 @@ wm_status wm_binder_size(wm_binder *b, const wm_expression *expression, int64_t 
 
 /* ---- shapes.c ---- */
 
+/* Whether neither the user nor the kernel settles the block. */
+bool wm_binder_chooses_block(const wm_binder *b);
 wm_status wm_binder_choose_shape(wm_scope *scope, wm_extent which, wm_dim3 *shape, wm_error *err);
 wm_dim3 wm_ptx_usual_block(const wm_ptx_kernel *kernel, wm_dim3 domain);
 /* Refuses what the kernel's directives forbid. */

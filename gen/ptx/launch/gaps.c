@@ -46,15 +46,9 @@ static bool is_missing(const wm_binder *b, uint32_t index)
     return false;
 }
 
-static bool is_given(const wm_binder *b, wm_extent which, wm_dim3 fixed)
-{
-    return wm_dim3_given(fixed) || b->scope.formulas->extents[which].sizes[0];
-}
-
 static void list_missing(example *e)
 {
     const wm_binder *b = e->b;
-    const wm_config *config = b->scope.config;
     wm_buffer *what = &e->gaps->what;
     uint32_t count = 0;
     for (uint32_t i = 0; i < b->kernel->signature.count; i++)
@@ -63,10 +57,9 @@ static void list_missing(example *e)
                              b->kernel->names[i]);
     if (count > MOST_NAMED)
         wm_buffer_printf(what, " and %u more", count - MOST_NAMED);
-    const bool has_domain = is_given(b, WM_EXTENT_DOMAIN, config->domain);
-    e->lacks_grid = !has_domain && !is_given(b, WM_EXTENT_GRID, config->grid);
-    e->lacks_block = !has_domain && !e->lacks_grid && !wm_dim3_given(b->kernel->fixed_block) &&
-                     !is_given(b, WM_EXTENT_BLOCK, config->block);
+    const bool has_domain = wm_scope_is_given(&b->scope, WM_EXTENT_DOMAIN);
+    e->lacks_grid = !has_domain && !wm_scope_is_given(&b->scope, WM_EXTENT_GRID);
+    e->lacks_block = !has_domain && !e->lacks_grid && wm_binder_chooses_block(b);
     if (e->lacks_grid || e->lacks_block)
         wm_buffer_printf(what, "%s%s", count ? ", and " : "",
                          e->lacks_grid ? "a --grid or a --domain" : "a --block");
@@ -157,8 +150,7 @@ static wm_status add_shapes(example *e)
         WM_TRY(add_option(e, "--domain", wm_dim3_format(e->config.domain).text));
     }
     e->config.block = e->b->scope.config->block;
-    if (wm_dim3_given(kernel->fixed_block) || is_given(e->b, WM_EXTENT_BLOCK, e->config.block) ||
-        !(e->lacks_block || e->attempt.threads))
+    if (!wm_binder_chooses_block(e->b) || !(e->lacks_block || e->attempt.threads))
         return WM_OK;
     e->config.block =
         e->attempt.threads

@@ -114,10 +114,7 @@ static wm_status note_newer_source(const wm_ptx_kernel *kernel, wm_launch *launc
 static wm_status note_shapes(const wm_binder *b, const wm_config *config, wm_launch *launch)
 {
     const wm_ptx_kernel *kernel = b->kernel;
-    const bool is_chosen = !wm_dim3_given(b->scope.config->block) &&
-                           !wm_dim3_given(kernel->fixed_block) &&
-                           !b->scope.formulas->extents[WM_EXTENT_BLOCK].sizes[0];
-    if (is_chosen && launch->static_shared)
+    if (wm_binder_chooses_block(b) && launch->static_shared)
         WM_TRY(wm_launch_note(launch, WM_NOTE_WARNING, b->err,
                               "block %s is only the usual one, and the kernel's shared arrays may "
                               "be made for another; give --block",

@@ -20,6 +20,11 @@ wm_dim3 wm_ptx_usual_block(const wm_ptx_kernel *kernel, wm_dim3 domain)
     return block;
 }
 
+bool wm_binder_chooses_block(const wm_binder *b)
+{
+    return !wm_scope_is_given(&b->scope, WM_EXTENT_BLOCK) && !wm_dim3_given(b->kernel->fixed_block);
+}
+
 wm_status wm_binder_choose_shape(wm_scope *scope, wm_extent which, wm_dim3 *shape, wm_error *err)
 {
     const wm_ptx_kernel *kernel = ((wm_binder *)scope)->kernel;
