@@ -14,7 +14,6 @@ enum { WM_L1_TICKETS = 1024 };
 
 typedef struct {
     wm_cache cache;
-
     uint32_t hit_cycles;
     uint32_t next_ticket;
     uint32_t first_open; /* the first ticket of this epoch */

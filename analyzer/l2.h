@@ -32,7 +32,6 @@ typedef struct {
 
 /* What one thread keeps of the slices that it serves. Start it zeroed. */
 typedef struct {
-
     uint64_t dram_read_sectors, dram_write_sectors;
     uint64_t dram_free[WM_L2_SLICES]; /* when each slice's share of DRAM is next idle, in ticks */
 } wm_l2_server;

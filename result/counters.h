@@ -77,7 +77,6 @@ typedef union {
 typedef struct {
     const char *key;
     wm_grade grade;
-
 } wm_counter_info;
 
 extern const wm_counter_info wm_site_counter_info[WM_SITE_COUNTER_COUNT];

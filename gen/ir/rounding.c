@@ -46,7 +46,8 @@ static int32_t magnitude(wm_unrounded value)
     return value.exponent + top_digit(value.digits);
 }
 
-wm_unrounded wm_unrounded_of(double x)
+/* `x` is finite. */
+static wm_unrounded unrounded_of(double x)
 {
     int exponent = 0;
     const double fraction = frexp(fabs(x), &exponent);
@@ -73,17 +74,17 @@ static wm_unrounded sum(wm_unrounded a, wm_unrounded b, uint32_t mode)
 
 wm_unrounded wm_unrounded_fma(double x, double y, double z, uint32_t mode)
 {
-    const wm_unrounded a = wm_unrounded_of(x);
-    const wm_unrounded b = wm_unrounded_of(y);
+    const wm_unrounded a = unrounded_of(x);
+    const wm_unrounded b = unrounded_of(y);
     const wm_unrounded product = {a.digits * b.digits, a.exponent + b.exponent,
                                   a.negative != b.negative};
-    return sum(product, wm_unrounded_of(z), mode);
+    return sum(product, unrounded_of(z), mode);
 }
 
 wm_unrounded wm_unrounded_quotient(double x, double y)
 {
-    const wm_unrounded a = wm_unrounded_of(x);
-    const wm_unrounded b = wm_unrounded_of(y);
+    const wm_unrounded a = unrounded_of(x);
+    const wm_unrounded b = unrounded_of(y);
     const wm_uint128 dividend = a.digits << 64;
     return (wm_unrounded){dividend / b.digits | (dividend % b.digits != 0),
                           a.exponent - 64 - b.exponent, a.negative != b.negative};
@@ -91,7 +92,7 @@ wm_unrounded wm_unrounded_quotient(double x, double y)
 
 wm_unrounded wm_unrounded_root(double x)
 {
-    const wm_unrounded a = wm_unrounded_of(x);
+    const wm_unrounded a = unrounded_of(x);
     const int32_t exponent = a.exponent - 64 - (a.exponent % 2 != 0);
     const wm_uint128 square = digits_at(a, exponent);
     uint64_t root = 0;
@@ -158,12 +159,11 @@ uint64_t wm_float_encode(wm_type type, uint32_t mode, double value)
     if (isnan(value))
         return (sign_bit(type, true) - 1) & ~wm_low_bits(format_of(type)->padding);
     return isinf(value) ? beyond_largest(type, mode, value < 0, true)
-                        : wm_float_round(type, mode, wm_unrounded_of(value));
+                        : wm_float_round(type, mode, unrounded_of(value));
 }
 
 static double decode_magnitude(wm_type type, uint64_t bits)
 {
-
     const format *f = format_of(type);
     if (bits > f->largest)
         return bits == f->largest + 1 && type != WM_E4M3 ? INFINITY : NAN;

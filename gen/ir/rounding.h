@@ -14,7 +14,6 @@ typedef struct {
 
 /* All operands are finite. Those of a quotient and a root are not zero, nor is a root's negative.
  */
-wm_unrounded wm_unrounded_of(double x);
 wm_unrounded wm_unrounded_fma(double x, double y, double z, uint32_t mode);
 wm_unrounded wm_unrounded_quotient(double x, double y);
 wm_unrounded wm_unrounded_root(double x);

@@ -59,31 +59,25 @@ static bool ranks_different_jobs(const wm_kernel_list *ranked)
     return false;
 }
 
-static uint64_t excess_of(const wm_report *report, const wm_kernel_result *kernel)
-{
-    return wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).excess;
-}
-
-static bool may_hide_waste(const wm_report *report, const wm_kernel_result *kernel)
-{
-    return wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) ||
-           wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).assumes_zeros;
-}
-
 /* Another bottleneck can hide waste, and the estimate is not good to 1%. */
 static const wm_kernel_result *cleaner_runner_up(const wm_report *report)
 {
     const wm_kernel_list *ranked = &report->ranked;
+    if (!ranked->count)
+        return NULL;
+    const wm_gpu_result *gpu = &report->result->gpu;
+    const wm_kernel_result *best = ranked->items[0];
     const wm_kernel_result *cleanest = NULL;
-    uint64_t least = ranked->count ? wm_divide_up(excess_of(report, ranked->items[0]), 2) : 0;
+    uint64_t least = wm_divide_up(wm_kernel_figures(gpu, best, WM_SPACE_COUNT).excess, 2);
     for (size_t i = 1; i < ranked->count; i++) {
-        const uint64_t excess = excess_of(report, ranked->items[i]);
-        if (may_hide_waste(report, ranked->items[i]))
-            continue;
-        if (wm_ratio(ranked->items[i]->totals.time_ns, ranked->items[0]->totals.time_ns) <= 1.01 &&
-            excess < least) {
-            cleanest = ranked->items[i];
-            least = excess;
+        const wm_kernel_result *kernel = ranked->items[i];
+        const wm_figures all = wm_kernel_figures(gpu, kernel, WM_SPACE_COUNT);
+        const bool is_close = wm_ratio(kernel->totals.time_ns, best->totals.time_ns) <= 1.01;
+        const bool may_hide_waste =
+            all.assumes_zeros || wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED);
+        if (is_close && !may_hide_waste && all.excess < least) {
+            cleanest = kernel;
+            least = all.excess;
         }
     }
     return cleanest;

@@ -1,6 +1,5 @@
 /* Whole launches, against an H100's counters. */
 #include <inttypes.h>
-
 #include <stdio.h>
 #include <string.h>
 

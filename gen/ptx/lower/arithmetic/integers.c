@@ -71,7 +71,6 @@ static wm_reg carry_of(const wm_ptx_operation *o, wm_reg *a, wm_reg b)
 /* The GPU subtracts by adding the inverse and 1, so its flag is set when there is no borrow. */
 static wm_reg with_carry(const wm_ptx_operation *o, wm_reg carry_in)
 {
-
     wm_reg value = o->source_count == 3 ? product(o) : o->in[0];
     wm_reg term = o->in[o->source_count - 1];
     if (o->form->opcode == WM_IR_SUB)

@@ -3,9 +3,12 @@
 
 enum { MOST_PARTS = 4 };
 
-/* The type of each of a vector's parts, or none if they cannot make up the instruction's. */
+/* The type of each of a vector's parts. None if it is no vector, or if they cannot make up the
+ * instruction's type. */
 static wm_ptx_type part_type(const wm_ptx_operation *o, const wm_ptx_operand *vector)
 {
+    if (vector->kind != WM_PTX_VECTOR)
+        return WM_PTX_NO_TYPE;
     const uint32_t bits = wm_type_bits(o->type);
     if ((vector->count != 2 && vector->count != MOST_PARTS) || bits < 8 * vector->count)
         return WM_PTX_NO_TYPE;
@@ -51,11 +54,12 @@ static wm_reg move(wm_ptx_operation *o)
         return WM_NONE;
     }
 
-    const wm_reg value = from->kind == WM_PTX_VECTOR && part_type(o, from)
-                             ? pack(o, from, part_type(o, from))
-                             : wm_ptx_source(o->step, from, o->step->instr->types[0]);
-    if (to->kind == WM_PTX_VECTOR && part_type(o, to))
-        unpack(o, to, part_type(o, to), value);
+    const wm_ptx_type from_part = part_type(o, from);
+    const wm_ptx_type to_part = part_type(o, to);
+    const wm_reg value = from_part ? pack(o, from, from_part)
+                                   : wm_ptx_source(o->step, from, o->step->instr->types[0]);
+    if (to_part)
+        unpack(o, to, to_part, value);
     else
         wm_ptx_result(o->step, to, value);
     return WM_NONE;
