@@ -23,6 +23,12 @@ static inline bool wm_dim3_equal(wm_dim3 a, wm_dim3 b)
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
+/* Axis 0 is x, 1 is y and 2 is z. */
+static inline uint32_t wm_dim3_along(wm_dim3 dim, uint32_t axis)
+{
+    return axis == 0 ? dim.x : axis == 1 ? dim.y : dim.z;
+}
+
 /* x * y * z, or UINT64_MAX if that does not fit. */
 uint64_t wm_dim3_volume(wm_dim3 dim);
 /* The coordinates of element number `linear`, counting x first. */

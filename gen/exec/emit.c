@@ -155,12 +155,14 @@ bool wm_emit_bulk(wm_executor *executor, wm_running_block *block, const wm_step 
 
 bool wm_emit_run(wm_executor *executor, wm_running_block *block, uint32_t run, uint32_t arriving)
 {
+    if (block->muted)
+        return true;
     const wm_thread_group *group = &block->groups.running;
     const bool is_empty = executor->kernel->kernel.launch.runs.items[run].chain == 0;
     WM_FOR_EACH_BIT (warp, arriving & group->warps)
         arriving &= ~((uint32_t)(block->groups.barriers.latest[warp].site == WM_NONE) << warp);
     const uint32_t warps = group->warps & (is_empty ? arriving : UINT32_MAX);
-    if (block->muted || !warps)
+    if (!warps)
         return true;
     WM_FOR_EACH_BIT (warp, warps) {
         wm_event *event = wm_queue_append(&executor->pages, &block->queues[warp]);

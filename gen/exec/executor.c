@@ -141,10 +141,8 @@ static bool number_threads(wm_executor *executor, wm_dim3 block)
     for (uint32_t t = 0; t < pool->threads; t++)
         executor->threads.lanes[t / WM_WARP_LANES] |= 1U << t % WM_WARP_LANES;
     for (uint32_t axis = 0; axis < 3; axis++) {
-        for (uint32_t t = 0; t < pool->threads; t++) {
-            const wm_dim3 position = wm_dim3_position(block, t);
-            pool->scratch->lanes[t] = axis == 0 ? position.x : axis == 1 ? position.y : position.z;
-        }
+        for (uint32_t t = 0; t < pool->threads; t++)
+            pool->scratch->lanes[t] = wm_dim3_along(wm_dim3_position(block, t), axis);
         const wm_value index = wm_spread_intern_scratch(pool, 64);
         if (wm_value_is_private(index))
             return false;

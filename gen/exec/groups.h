@@ -10,7 +10,6 @@ typedef enum {
     WM_GROUP_READY,
     WM_GROUP_AT_BARRIER,
     WM_GROUP_POLLING, /* its loop does the same again unless memory changes */
-    WM_GROUP_STATE_COUNT
 } wm_group_state;
 
 typedef struct {

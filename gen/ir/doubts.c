@@ -102,7 +102,7 @@ static wm_instr on_shadow(const rewriter *r, wm_opcode op, wm_reg doubt)
     const wm_instr *instr = r->original;
     const uint32_t bytes = wm_type_bits(instr->type) / 8;
     return (wm_instr){.op = (uint8_t)op,
-                      .type = (uint8_t)(WM_U8 + 2 * wm_lowest_bit(bytes)),
+                      .type = (uint8_t)wm_word_type(bytes),
                       .from = WM_ATOMIC_MAX,
                       .in = {instr->in[0], doubt},
                       .detail = r->shadow_of[instr->detail],

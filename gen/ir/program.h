@@ -52,6 +52,8 @@ typedef struct {
 } wm_contents;
 
 uint64_t wm_read_zeros(const void *context, uint64_t offset, uint32_t bytes);
+/* The context is a wm_span, and zeros follow its end. */
+uint64_t wm_read_span(const void *context, uint64_t offset, uint32_t bytes);
 
 /* What READ and WRITE work on. The first ones are the launch's arrays. */
 typedef struct {

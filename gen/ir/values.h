@@ -47,6 +47,12 @@ static inline wm_type wm_type_unsigned(wm_type type)
     return (wm_type)(type | 1);
 }
 
+/* The unsigned integer type of 1, 2, 4 or 8 bytes. */
+static inline wm_type wm_word_type(uint32_t bytes)
+{
+    return (wm_type)(WM_U8 + 2 * wm_lowest_bit(bytes));
+}
+
 static inline uint32_t wm_type_bits(wm_type type)
 {
     static const uint8_t float_bits[] = {32, 64, 16, 16, 32, 8, 8};

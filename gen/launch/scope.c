@@ -101,7 +101,7 @@ static wm_status size_of(wm_scope *scope, wm_extent which, size_t axis, int64_t 
         return formula_size(scope, which, axis, size, err);
     wm_dim3 shape;
     WM_TRY(wm_scope_shape(scope, which, &shape, err));
-    *size = axis == 0 ? shape.x : axis == 1 ? shape.y : shape.z;
+    *size = wm_dim3_along(shape, (uint32_t)axis);
     return WM_OK;
 }
 

@@ -5,7 +5,7 @@
 
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
-#include "tests/support/runs.h"
+#include "tests/support/ptx_runs.h"
 
 #define KERNELS WARPMEM_SOURCE_DIR "/tests/hardware/kernels/"
 #define WITH(target, directives)                                                               \
@@ -13,15 +13,6 @@
     "unread) " directives "{ .reg .b64 %d<2>; .reg .b32 %t; ld.param.u64 %d0, [p]; mov.u32 "   \
     "%t, %tid.x; mul.wide.u32 %d1, %t, 4; add.s64 %d0, %d0, %d1; st.global.u32 [%d0], 0; ret; }"
 #define PLAIN WITH("sm_90", "")
-
-static bool has_note(const wm_result *result, wm_note_kind kind, const char *part)
-{
-    const wm_kernel_result *kernel = result->kernels.items;
-    for (size_t i = 0; i < kernel->note_count; i++)
-        if (kernel->notes[i].kind == kind && strstr(kernel->notes[i].text, part))
-            return true;
-    return false;
-}
 
 static void copy_kernel(const char *name, const char *to)
 {

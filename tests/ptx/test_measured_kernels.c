@@ -62,8 +62,7 @@ static void check_some_rows(void)
     for (measurements row = measurements_open(HARDWARE_TABLE("launches.csv"));
          measurements_next(&row); seen++) {
         const wm_span kernel = measured_text(&row, "kernel");
-        if (kernel.length != previous.length ||
-            memcmp(kernel.start, previous.start, kernel.length) != 0)
+        if (!wm_span_equal(kernel, previous))
             seen = 0;
         previous = kernel;
         if (seen % EVERY_NTH_ROW == 0 && measured(&row, "hw_instructions") <= MOST_INSTRUCTIONS)

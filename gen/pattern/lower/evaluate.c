@@ -24,20 +24,15 @@ typedef struct {
 
 static uint64_t evaluate(const inputs *in, const wm_node *node);
 
-static uint64_t along(wm_dim3 dim, uint32_t axis)
-{
-    return axis == 0 ? dim.x : axis == 1 ? dim.y : dim.z;
-}
-
 static uint64_t launch_value(wm_setup *s, const wm_node *node)
 {
     switch (node->kind) {
     case WM_NODE_PARAM:
         return (uint64_t)s->params[node->symbol->number];
     case WM_NODE_BLOCK_DIM:
-        return along(s->block, node->number);
+        return wm_dim3_along(s->block, node->number);
     case WM_NODE_GRID_DIM:
-        return along(s->grid, node->number);
+        return wm_dim3_along(s->grid, node->number);
     case WM_NODE_SIZEOF:
         return wm_layout_of(s, node->measured).size.bytes;
     default:

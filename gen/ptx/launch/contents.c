@@ -15,15 +15,6 @@ typedef struct {
     const wm_expression *formula; /* in i; NULL for random numbers */
 } series;
 
-static uint64_t read_stored(const void *context, uint64_t offset, uint32_t bytes)
-{
-    const wm_span *data = context;
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < bytes && offset + i < data->length; i++)
-        value |= (uint64_t)(uint8_t)data->start[offset + i] << 8 * i;
-    return value;
-}
-
 static wm_status give_index(void *context, const char *name, wm_number *value, wm_error *err)
 {
     (void)name, (void)err;
@@ -106,7 +97,7 @@ static wm_status bind_stored(wm_binder *b, wm_span data, wm_ptx_buffer *buffer)
                        WM_PTX_BUFFER_LIMIT_BYTES);
     buffer->bytes = data.length;
     buffer->contents = (wm_contents){
-        .read = read_stored, .context = wm_arena_copy(&b->scope.arena, &data, 1, sizeof data)};
+        .read = wm_read_span, .context = wm_arena_copy(&b->scope.arena, &data, 1, sizeof data)};
     return buffer->contents.context ? WM_OK : wm_fail_memory(b->err);
 }
 

@@ -26,7 +26,7 @@ wm_hint wm_ptx_hint(const wm_ptx_instr *instr)
     return WM_HINT_NONE;
 }
 
-uint32_t wm_ptx_element_bytes(wm_ptx_step *step, const wm_ptx_operand *values)
+uint32_t wm_ptx_expect_elements(wm_ptx_step *step, const wm_ptx_operand *values)
 {
     const wm_ptx_instr *instr = step->instr;
     const uint32_t bytes = wm_ptx_type_bits(instr->types[0]) / 8;
@@ -71,13 +71,13 @@ static wm_reg widened(wm_ptx_step *step, const wm_ptx_operand *result, wm_reg va
     if (result->kind != WM_PTX_REGISTER || !wm_ptx_type_is_signed(step->instr->types[0]) ||
         wm_ptx_type_bits(step->lowering->body->registers.items[result->index].type) <= 8 * bytes)
         return value;
-    return wm_build_convert(step->b, WM_S64, (wm_type)(wm_ptx_word_type(bytes) - 1), value);
+    return wm_build_convert(step->b, WM_S64, (wm_type)(wm_word_type(bytes) - 1), value);
 }
 
 static void load_from(wm_ptx_step *step, const wm_ptx_target *target)
 {
     const wm_ptx_instr *instr = step->instr;
-    const uint32_t bytes = wm_ptx_element_bytes(step, &instr->operands[0]);
+    const uint32_t bytes = wm_ptx_expect_elements(step, &instr->operands[0]);
     if (!bytes)
         return;
     if (instr->flags & WM_PTX_UNUSED &&
@@ -107,7 +107,7 @@ static void store_to(wm_ptx_step *step, const wm_ptx_target *target)
 {
     const wm_ptx_instr *instr = step->instr;
     const wm_ptx_operand *values = &instr->operands[1];
-    const uint32_t bytes = wm_ptx_element_bytes(step, values);
+    const uint32_t bytes = wm_ptx_expect_elements(step, values);
     if (target->space >= WM_PTX_CONST)
         wm_ptx_stop(step, "a store goes to memory that can only be read", "Check the pointer.");
     if (!bytes || target->space >= WM_PTX_CONST)

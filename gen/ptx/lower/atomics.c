@@ -35,7 +35,7 @@ static bool find_type(wm_ptx_type declared, uint32_t bytes, wm_type *type)
         *type = floats[declared];
         return wm_type_is_float(*type);
     }
-    *type = (wm_type)(wm_ptx_word_type(bytes) - wm_ptx_type_is_signed(declared));
+    *type = (wm_type)(wm_word_type(bytes) - wm_ptx_type_is_signed(declared));
     return bytes <= sizeof(uint64_t);
 }
 
@@ -127,9 +127,9 @@ static void update_at(wm_ptx_step *step, const wm_ptx_target *target)
     const bool compares = change.kind == WM_ATOMIC_COMPARE_EXCHANGE;
     const uint32_t least = instr->has_result + 2U + compares;
     const uint32_t bytes = wm_ptx_expect_operands(step, least, least + 1)
-                               ? wm_ptx_element_bytes(step, &operands[compares])
+                               ? wm_ptx_expect_elements(step, &operands[compares])
                                : 0;
-    if (!bytes || (instr->has_result && !wm_ptx_element_bytes(step, &instr->operands[0])))
+    if (!bytes || (instr->has_result && !wm_ptx_expect_elements(step, &instr->operands[0])))
         return;
     const wm_reg token = request(step, target, bytes * instr->vector,
                                  wm_ptx_await(step, &operands[compares], WM_REG_ZERO));

@@ -2,11 +2,6 @@
  * outside of ignore that. */
 #include "gen/ptx/lower/targets.h"
 
-wm_type wm_ptx_word_type(uint32_t bytes)
-{
-    return (wm_type)(WM_U8 + 2 * wm_lowest_bit(bytes));
-}
-
 /* Only shared and constant variables lie side by side, with no check of their own bounds. */
 static bool has_neighbours(const wm_ptx_regions *regions, const wm_ptx_target *target)
 {
@@ -124,7 +119,7 @@ wm_reg wm_ptx_read(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offs
     for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, &from, i)) != WM_NONE;) {
         const wm_place place = wm_ptx_place_in(regions, i, &from, offset);
         value = choose(step, &from, i, place,
-                       wm_build_read(step->b, i, wm_ptx_word_type(bytes), place, token), value);
+                       wm_build_read(step->b, i, wm_word_type(bytes), place, token), value);
     }
     return value;
 }
@@ -137,7 +132,7 @@ void wm_ptx_write(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offse
     check_write(step, &to, offset);
     for (uint32_t i = WM_NONE; (i = wm_ptx_next_region(regions, &to, i)) != WM_NONE;)
         if (i != regions->remote)
-            wm_build_write(step->b, i, wm_ptx_word_type(bytes),
+            wm_build_write(step->b, i, wm_word_type(bytes),
                            wm_ptx_place_in(regions, i, target, offset), value);
 }
 

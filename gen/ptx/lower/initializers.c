@@ -2,18 +2,9 @@
 #include "gen/ptx/lower/lowering.h"
 
 typedef struct {
-    uint64_t count;
+    wm_span span; /* of the bytes that follow */
     uint8_t bytes[];
 } stored_bytes;
-
-static uint64_t read_stored(const void *context, uint64_t offset, uint32_t bytes)
-{
-    const stored_bytes *stored = context;
-    uint64_t value = 0;
-    for (uint32_t i = 0; i < bytes && offset + i < stored->count; i++)
-        value |= (uint64_t)stored->bytes[offset + i] << 8 * i;
-    return value;
-}
 
 /* `given` of the `count` bytes are copied, and zeros follow. */
 static stored_bytes *store(wm_ptx_lowering *l, const uint8_t *bytes, uint64_t given, uint64_t count)
@@ -21,7 +12,7 @@ static stored_bytes *store(wm_ptx_lowering *l, const uint8_t *bytes, uint64_t gi
     stored_bytes *stored = wm_arena_alloc(&l->launch->arena, 1, sizeof *stored + count);
     if (!wm_ptx_kept(l, stored != NULL) || !stored)
         return NULL;
-    stored->count = count;
+    stored->span = (wm_span){(const char *)stored->bytes, count};
     if (bytes)
         memcpy(stored->bytes, bytes, given);
     return stored;
@@ -29,7 +20,8 @@ static stored_bytes *store(wm_ptx_lowering *l, const uint8_t *bytes, uint64_t gi
 
 static wm_contents contents_of(const stored_bytes *stored)
 {
-    return (wm_contents){.read = stored ? read_stored : wm_read_zeros, .context = stored};
+    return stored ? (wm_contents){.read = wm_read_span, .context = &stored->span}
+                  : (wm_contents){.read = wm_read_zeros};
 }
 
 wm_contents wm_ptx_bytes_contents(wm_ptx_lowering *l, const uint8_t *bytes, uint64_t count)

@@ -2,19 +2,15 @@
  */
 #include "gen/ptx/lower/lowering.h"
 
-static uint32_t side(wm_dim3 size, uint32_t axis)
-{
-    return axis == 0 ? size.x : axis == 1 ? size.y : size.z;
-}
-
 /* x + size.x * (y + size.y * z), without the axes that are one long. */
 static wm_reg linear(wm_builder *b, const wm_reg index[3], wm_dim3 size)
 {
     wm_reg sum = WM_REG_ZERO;
     for (uint32_t axis = 3; axis-- > 0;)
-        if (side(size, axis) > 1)
+        if (wm_dim3_along(size, axis) > 1)
             sum = wm_build_binary(b, WM_IR_ADD, WM_U32,
-                                  wm_ptx_narrow(b, WM_IR_MUL, sum, side(size, axis)), index[axis]);
+                                  wm_ptx_narrow(b, WM_IR_MUL, sum, wm_dim3_along(size, axis)),
+                                  index[axis]);
     return sum;
 }
 
@@ -64,19 +60,20 @@ static wm_reg of_cluster(wm_ptx_step *step, wm_span name, uint32_t axis)
     const wm_dim3 size = cluster_size(step);
     wm_reg within[3];
     for (uint32_t i = 0; i < 3; i++)
-        within[i] = wm_ptx_narrow(b, WM_IR_REM, WM_REG_BLOCK_X + i, side(size, i));
+        within[i] = wm_ptx_narrow(b, WM_IR_REM, WM_REG_BLOCK_X + i, wm_dim3_along(size, i));
     if (wm_span_is(name, "%cluster_ctaid"))
         return within[axis];
     if (wm_span_is(name, "%cluster_nctaid"))
-        return wm_build_constant(b, side(size, axis));
+        return wm_build_constant(b, wm_dim3_along(size, axis));
     if (wm_span_is(name, "%cluster_ctarank"))
         return linear(b, within, size);
     if (wm_span_is(name, "%cluster_nctarank"))
         return wm_build_constant(b, wm_dim3_volume(size));
     if (wm_span_is(name, "%clusterid"))
-        return wm_ptx_narrow(b, WM_IR_DIV, WM_REG_BLOCK_X + axis, side(size, axis));
+        return wm_ptx_narrow(b, WM_IR_DIV, WM_REG_BLOCK_X + axis, wm_dim3_along(size, axis));
     if (wm_span_is(name, "%nclusterid"))
-        return wm_build_constant(b, side(step->lowering->binding->grid, axis) / side(size, axis));
+        return wm_build_constant(b, wm_dim3_along(step->lowering->binding->grid, axis) /
+                                        wm_dim3_along(size, axis));
     if (wm_span_is(name, "%is_explicit_cluster"))
         return wm_build_constant(b, wm_dim3_given(step->lowering->body->entry->cluster));
     return WM_NONE;
@@ -95,9 +92,9 @@ static wm_reg known_special(wm_ptx_step *step, const char *whole)
     if (wm_span_is(name, "%ctaid"))
         return WM_REG_BLOCK_X + axis;
     if (wm_span_is(name, "%ntid"))
-        return wm_build_constant(step->b, side(binding->block, axis));
+        return wm_build_constant(step->b, wm_dim3_along(binding->block, axis));
     if (wm_span_is(name, "%nctaid"))
-        return wm_build_constant(step->b, side(binding->grid, axis));
+        return wm_build_constant(step->b, wm_dim3_along(binding->grid, axis));
     if (wm_span_is(name, "%laneid"))
         return wm_ptx_lane(step);
     if (wm_span_is(name, "%dynamic_smem_size"))

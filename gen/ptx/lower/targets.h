@@ -43,8 +43,6 @@ void wm_ptx_check_not_stray(wm_ptx_step *step, wm_reg value, uint64_t limit);
 wm_reg wm_ptx_request(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offset, wm_site site,
                       wm_reg data);
 void wm_ptx_request_bulk(wm_ptx_step *step, const wm_ptx_target *target, wm_op op, wm_reg bytes);
-/* The unsigned integer type of 1, 2, 4 or 8 bytes. */
-wm_type wm_ptx_word_type(uint32_t bytes);
 wm_reg wm_ptx_read(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offset, uint32_t bytes,
                    wm_reg token);
 void wm_ptx_write(wm_ptx_step *step, const wm_ptx_target *target, uint64_t offset, uint32_t bytes,
@@ -63,7 +61,7 @@ wm_reg wm_ptx_update(wm_ptx_step *step, const wm_ptx_target *target, uint64_t of
 wm_hint wm_ptx_hint(const wm_ptx_instr *instr);
 /* The bytes of one element of the instruction's type, if it has one and `values` has an operand for
  * each element. Otherwise it is malformed, and this is 0. */
-uint32_t wm_ptx_element_bytes(wm_ptx_step *step, const wm_ptx_operand *values);
+uint32_t wm_ptx_expect_elements(wm_ptx_step *step, const wm_ptx_operand *values);
 /* Makes `bytes` bytes there unknown. */
 void wm_ptx_write_unknown(wm_ptx_step *step, const wm_ptx_target *target, uint32_t bytes);
 
