@@ -67,6 +67,29 @@ typedef struct {
     wm_arena arena;
 } wm_ptx_body;
 
+/* Runs the next statement with `instr` at each instruction in turn. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `instr` is a name that is being declared */
+#define WM_PTX_FOR_EACH_INSTR(instr, body)                                                         \
+    for (uint32_t instr##_block = 0; instr##_block < (body)->blocks.count; instr##_block++)        \
+        for (uint32_t instr##_index = 0;                                                           \
+             instr##_index < (body)->blocks.items[instr##_block].count; instr##_index++)           \
+            for (wm_ptx_instr *instr = &(body)->blocks.items[instr##_block].instrs[instr##_index]; \
+                 instr; instr = NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* The blocks, numbered so that those which one dominates follow it without a gap. */
+typedef struct {
+    uint32_t first, count;
+} wm_ptx_subtree;
+
+static inline bool wm_ptx_dominates(const wm_ptx_subtree *tree, uint32_t block, uint32_t other)
+{
+    return tree[other].first - tree[block].first < tree[block].count;
+}
+
+/* `tree` and the scratch `next_free` have an item for each block. */
+void wm_ptx_number_subtrees(const wm_ptx_body *body, wm_ptx_subtree *tree, uint32_t *next_free);
+
 /* Leaves the variables' offsets and the spaces' sizes to wm_ptx_assemble. */
 wm_ptx_body *wm_ptx_body_make(const wm_ptx_module *module, const wm_ptx_function *entry,
                               wm_error *err);

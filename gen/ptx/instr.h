@@ -143,6 +143,11 @@ static inline bool wm_ptx_has(const wm_ptx_instr *instr, const char *modifier)
     return false;
 }
 
+static inline wm_ptx_operand wm_ptx_literal(uint64_t value)
+{
+    return (wm_ptx_operand){.kind = WM_PTX_INTEGER, .bits = value};
+}
+
 /* A vector's or a pair's items; any other operand is its own only part. */
 static inline uint32_t wm_ptx_part_count(const wm_ptx_operand *operand)
 {

@@ -27,16 +27,8 @@ static void number_subtrees(const wm_ptx_body *body, wm_ptx_subtree *tree, uint3
         tree[i] = (wm_ptx_subtree){i, 1};
         is_tangled |= blocks[i].is_entered_backward;
     }
-    if (is_tangled)
-        return;
-    for (uint32_t i = count; i-- > 1;)
-        tree[blocks[i].dominator].count += tree[i].count;
-    next_free[0] = 1;
-    for (uint32_t i = 1; i < count; i++) {
-        tree[i].first = next_free[blocks[i].dominator];
-        next_free[blocks[i].dominator] += tree[i].count;
-        next_free[i] = tree[i].first + 1;
-    }
+    if (!is_tangled)
+        wm_ptx_number_subtrees(body, tree, next_free);
 }
 
 /* For the first block of each loop, IS_LOOP and the spaces that the loop writes. */

@@ -45,11 +45,6 @@ wm_status wm_ptx_edit_finish(wm_ptx_editor *editor, wm_error *err);
     wm_ptx_edit_compute(editor, old, mnemonic, (wm_ptx_operand[]){__VA_ARGS__}, \
                         WM_ARRAY_LEN(((wm_ptx_operand[]){__VA_ARGS__})))
 
-static inline wm_ptx_operand wm_ptx_literal(uint64_t value)
-{
-    return (wm_ptx_operand){.kind = WM_PTX_INTEGER, .bits = value};
-}
-
 /* The untyped type of 16, 32 or 64 bits. */
 static inline wm_ptx_type wm_ptx_bits_type(uint32_t bits)
 {

@@ -7,16 +7,6 @@
 /* An analysis that has not settled after this many sweeps over the body assumes the worst. */
 enum { WM_PTX_MOST_SWEEPS = 32 };
 
-/* Runs the next statement with `instr` at each instruction in turn. */
-/* NOLINTBEGIN(bugprone-macro-parentheses): `instr` is a name that is being declared */
-#define WM_PTX_FOR_EACH_INSTR(instr, body)                                                         \
-    for (uint32_t instr##_block = 0; instr##_block < (body)->blocks.count; instr##_block++)        \
-        for (uint32_t instr##_index = 0;                                                           \
-             instr##_index < (body)->blocks.items[instr##_block].count; instr##_index++)           \
-            for (wm_ptx_instr *instr = &(body)->blocks.items[instr##_block].instrs[instr##_index]; \
-                 instr; instr = NULL)
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 /* Whether `word` is one of the space-separated `words`. */
 bool wm_ptx_among(const char *word, const char *words);
 

@@ -24,16 +24,6 @@ typedef struct {
     uint32_t proof_block;
 } wm_ptx_term;
 
-/* The blocks, numbered so that those which one dominates follow it without a gap. */
-typedef struct {
-    uint32_t first, count;
-} wm_ptx_subtree;
-
-static inline bool wm_ptx_dominates(const wm_ptx_subtree *tree, uint32_t block, uint32_t other)
-{
-    return tree[other].first - tree[block].first < tree[block].count;
-}
-
 /* Follows the instructions of a body, in order. */
 typedef struct {
     const wm_ptx_body *body;

@@ -129,7 +129,7 @@ static wm_ptx_operand compute(wm_ptx_draft *draft, const char *mnemonic, wm_ptx_
 static wm_ptx_operand shift(wm_ptx_draft *draft, const char *mnemonic, wm_ptx_operand value,
                             uint64_t bytes)
 {
-    return bytes ? compute(draft, mnemonic, value, wm_ptx_draft_integer(8 * bytes)) : value;
+    return bytes ? compute(draft, mnemonic, value, wm_ptx_literal(8 * bytes)) : value;
 }
 
 static void store_piece(const wm_ptx_cells *cells, const piece *stored)
@@ -160,8 +160,8 @@ static wm_ptx_operand bytes_from(wm_ptx_draft *draft, const wm_ptx_cell *cell, c
     const wm_ptx_type type = wm_ptx_draft_type_for(cell[1].start - cell->start);
     wm_ptx_operand value = converted(draft, WM_PTX_B64, cell->reg, type);
     value = shift(draft, "shr.u64", value, start - cell->start);
-    value = compute(draft, "and.b64", value,
-                    wm_ptx_draft_integer(wm_low_bits(8 * (uint32_t)(end - start))));
+    value =
+        compute(draft, "and.b64", value, wm_ptx_literal(wm_low_bits(8 * (uint32_t)(end - start))));
     return shift(draft, "shl.b64", value, start - loaded->start);
 }
 
@@ -170,7 +170,7 @@ static void load_piece(const wm_ptx_cells *cells, const piece *loaded)
 {
     wm_ptx_draft *draft = cells->draft;
     const cell_range range = cells_under(cells, loaded);
-    wm_ptx_operand value = wm_ptx_draft_integer(0);
+    wm_ptx_operand value = wm_ptx_literal(0);
     for (size_t i = range.first; i < range.end; i++) {
         const wm_ptx_cell *cell = &cells->list.items[i];
         if (cell->reg.kind != WM_PTX_REGISTER)

@@ -1,43 +1,38 @@
 /* Finds the registers that hold one instruction's value wherever they are read. */
 #include "gen/ptx/body.h"
 
-/* The blocks that one dominates are numbered from its `first` on. */
 typedef struct {
-    uint32_t first, count, unused;
-} subtree;
-
-typedef struct {
-    const subtree *written_in;
+    const wm_ptx_subtree *written_in;
     bool is_spoiled;
 } register_state;
 
 /* A dominator comes before its blocks, so one pass each way does it. */
-static void number_subtrees(const wm_ptx_body *body, subtree *trees)
+void wm_ptx_number_subtrees(const wm_ptx_body *body, wm_ptx_subtree *tree, uint32_t *next_free)
 {
-    for (size_t i = body->blocks.count; i-- > 0;) {
-        trees[i].count++;
-        if (i > 0)
-            trees[body->blocks.items[i].dominator].count += trees[i].count;
-    }
-    for (size_t i = 0; i < body->blocks.count; i++) {
+    const wm_ptx_block *blocks = body->blocks.items;
+    const uint32_t count = (uint32_t)body->blocks.count;
+    for (uint32_t i = 0; i < count; i++)
+        tree[i] = (wm_ptx_subtree){0, 1};
+    for (uint32_t i = count; i-- > 1;)
+        tree[blocks[i].dominator].count += tree[i].count;
+    for (uint32_t i = 0; i < count; i++) {
         if (i > 0) {
-            subtree *above = &trees[body->blocks.items[i].dominator];
-            trees[i].first = above->unused;
-            above->unused += trees[i].count;
+            tree[i].first = next_free[blocks[i].dominator];
+            next_free[blocks[i].dominator] += tree[i].count;
         }
-        trees[i].unused = trees[i].first + 1;
+        next_free[i] = tree[i].first + 1;
     }
 }
 
-static void note_read(wm_ptx_register *reg, register_state *state, const subtree *here)
+static void note_read(wm_ptx_register *reg, register_state *state, const wm_ptx_subtree *here)
 {
-    const subtree *writer = state->written_in;
+    const wm_ptx_subtree *writer = state->written_in;
     reg->use_count++;
     state->is_spoiled |= !writer || here->first - writer->first >= writer->count;
 }
 
 static void scan_block(wm_ptx_register *registers, register_state *states,
-                       const wm_ptx_block *block, const subtree *here)
+                       const wm_ptx_block *block, const wm_ptx_subtree *here)
 {
     for (uint32_t i = 0; i < block->count; i++) {
         const wm_ptx_instr *instr = &block->instrs[i];
@@ -57,11 +52,12 @@ wm_status wm_ptx_body_find_definitions(wm_ptx_body *body, wm_error *err)
 {
     wm_ptx_register *registers = body->registers.items;
     wm_arena scratch = {0};
-    subtree *trees = wm_arena_alloc(&scratch, body->blocks.count, sizeof *trees);
+    wm_ptx_subtree *trees = wm_arena_alloc(&scratch, body->blocks.count, sizeof *trees);
     register_state *states = wm_arena_alloc(&scratch, body->registers.count, sizeof *states);
-    const bool allocated = trees && states;
+    uint32_t *next_free = wm_arena_alloc(&scratch, body->blocks.count, sizeof *next_free);
+    const bool allocated = trees && states && next_free;
     if (allocated) {
-        number_subtrees(body, trees);
+        wm_ptx_number_subtrees(body, trees, next_free);
         for (size_t i = 0; i < body->registers.count; i++)
             registers[i] = (wm_ptx_register){.type = registers[i].type};
         for (size_t i = 0; i < body->blocks.count; i++)

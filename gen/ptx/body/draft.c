@@ -65,7 +65,7 @@ wm_ptx_operand wm_ptx_draft_function_address(wm_ptx_draft *draft, uint32_t funct
     if (function >= FUNCTION_LIMIT)
         wm_ptx_draft_fail(draft, WM_ERR_LIMIT,
                           "function pointers work in files of up to %d functions", FUNCTION_LIMIT);
-    return wm_ptx_draft_integer((function + UINT64_C(1)) * FUNCTION_ALIGNMENT);
+    return wm_ptx_literal((function + UINT64_C(1)) * FUNCTION_ALIGNMENT);
 }
 
 wm_ptx_instr *wm_ptx_draft_emit(wm_ptx_draft *draft, const wm_ptx_operand *operands, uint32_t count,

@@ -84,11 +84,6 @@ static inline bool wm_ptx_draft_is_passed(const wm_ptx_draft *draft, const wm_pt
     return operand->kind == WM_PTX_VARIABLE && draft->variables.items[operand->index].is_passed;
 }
 
-static inline wm_ptx_operand wm_ptx_draft_integer(uint64_t value)
-{
-    return (wm_ptx_operand){.kind = WM_PTX_INTEGER, .bits = value};
-}
-
 /* The narrowest register that holds up to 8 bytes. */
 static inline wm_ptx_type wm_ptx_draft_type_for(uint64_t bytes)
 {

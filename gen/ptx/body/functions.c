@@ -72,8 +72,7 @@ static void copy_branch(wm_ptx_inliner *in, const function_blocks *blocks,
         branch_aside(in, guard, next);
         for (uint32_t i = 0; i < count && in->draft->status == WM_OK; i++) {
             const uint32_t taken = blocks->starts[labels[i].index];
-            wm_ptx_inliner_start(in,
-                                 wm_ptx_inliner_compare(in, index, wm_ptx_draft_integer(i), taken));
+            wm_ptx_inliner_start(in, wm_ptx_inliner_compare(in, index, wm_ptx_literal(i), taken));
         }
         end_in_trap(in);
     } else {

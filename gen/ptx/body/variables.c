@@ -27,12 +27,8 @@ static void renumber(void *context, wm_ptx_operand *variable)
 
 static void visit_body(collector *c, wm_ptx_variable_visitor *visit)
 {
-    const wm_ptx_body *body = c->draft->body;
-    for (size_t i = 0; i < body->blocks.count; i++)
-        for (uint32_t j = 0; j < body->blocks.items[i].count; j++) {
-            const wm_ptx_instr *instr = &body->blocks.items[i].instrs[j];
-            wm_ptx_visit_variables(instr->operands, instr->operand_count, visit, c);
-        }
+    WM_PTX_FOR_EACH_INSTR (instr, c->draft->body)
+        wm_ptx_visit_variables(instr->operands, instr->operand_count, visit, c);
 }
 
 static void follow_initializers(collector *c)

@@ -26,11 +26,8 @@ static void note_specials(wm_ptx_kernel *kernel, const wm_ptx_operand *operands,
 static void find_shapes(wm_ptx_kernel *kernel)
 {
     const wm_ptx_body *body = kernel->body;
-    for (size_t b = 0; b < body->blocks.count; b++)
-        for (uint32_t i = 0; i < body->blocks.items[b].count; i++) {
-            const wm_ptx_instr *instr = &body->blocks.items[b].instrs[i];
-            note_specials(kernel, instr->operands, instr->operand_count);
-        }
+    WM_PTX_FOR_EACH_INSTR (instr, body)
+        note_specials(kernel, instr->operands, instr->operand_count);
     const wm_dim3 largest = body->entry->largest_block;
     kernel->fixed_block = body->entry->required_block;
     /* Triton used to write .maxntid, but its code has always been for just that many threads. */

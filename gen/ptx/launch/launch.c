@@ -134,7 +134,6 @@ static wm_status describe(wm_binder *b, const wm_config *config, wm_launch *laun
     const wm_ptx_kernel *kernel = b->kernel;
     launch->domain = config->domain;
     launch->registers = config->registers;
-    launch->architecture = kernel->code->module->architecture;
     launch->compiler = kernel->compiler ? wm_arena_string(&launch->arena, kernel->compiler) : NULL;
     if (kernel->compiler && !launch->compiler)
         return wm_fail_memory(b->err);

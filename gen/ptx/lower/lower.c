@@ -6,15 +6,13 @@
 
 static void survey(wm_ptx_lowering *l)
 {
-    for (size_t block = 0; block < l->body->blocks.count; block++)
-        for (uint32_t i = 0; i < l->body->blocks.items[block].count; i++) {
-            const wm_ptx_instr *instr = &l->body->blocks.items[block].instrs[i];
-            l->has_cluster |= wm_ptx_is(instr, "mapa") || wm_ptx_has(instr, "multicast::cluster") ||
-                              wm_ptx_has(instr, "cta_group::2");
-            l->uses_reserved_shared |=
-                instr->operand_count == 2 && wm_ptx_names_reserved_shared(&instr->operands[1]);
-            l->has_tensor_copies |= wm_ptx_is(instr, "cp") && wm_ptx_has(instr, "tensor");
-        }
+    WM_PTX_FOR_EACH_INSTR (instr, l->body) {
+        l->has_cluster |= wm_ptx_is(instr, "mapa") || wm_ptx_has(instr, "multicast::cluster") ||
+                          wm_ptx_has(instr, "cta_group::2");
+        l->uses_reserved_shared |=
+            instr->operand_count == 2 && wm_ptx_names_reserved_shared(&instr->operands[1]);
+        l->has_tensor_copies |= wm_ptx_is(instr, "cp") && wm_ptx_has(instr, "tensor");
+    }
 }
 
 /* A register that nothing writes holds anything on the GPU. Here it is read from a memory of zeros,
@@ -25,10 +23,9 @@ static void assume_unwritten_registers(wm_ptx_lowering *l)
     bool *is_written = wm_arena_alloc(&l->arena, body->registers.count, sizeof *is_written);
     if (!wm_ptx_kept(l, is_written != NULL) || !is_written)
         return;
-    for (size_t block = 0; block < body->blocks.count; block++)
-        for (uint32_t i = 0; i < body->blocks.items[block].count; i++)
-            WM_PTX_FOR_EACH_WRITE (reg, &body->blocks.items[block].instrs[i])
-                is_written[reg->index] = true;
+    WM_PTX_FOR_EACH_INSTR (instr, body)
+        WM_PTX_FOR_EACH_WRITE (reg, instr)
+            is_written[reg->index] = true;
     wm_reg zero = WM_NONE;
     for (size_t reg = 0; reg < body->registers.count; reg++) {
         if (is_written[reg] || !body->registers.items[reg].use_count)

@@ -209,9 +209,8 @@ static bool settle(tracer *t)
     t->changed = true;
     for (uint32_t pass = 0; t->changed && pass < MOST_PASSES; pass++) {
         t->changed = false;
-        for (size_t block = 0; block < body->blocks.count; block++)
-            for (uint32_t i = 0; i < body->blocks.items[block].count; i++)
-                follow(t, &body->blocks.items[block].instrs[i]);
+        WM_PTX_FOR_EACH_INSTR (instr, body)
+            follow(t, instr);
     }
     return !t->changed;
 }
