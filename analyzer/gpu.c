@@ -285,7 +285,7 @@ wm_status wm_gpu_load(const char *name, wm_gpu *gpu, wm_error *err)
     wm_buffer text = {0};
     wm_status status = wm_input_read_text(input, WM_GPU_MAX_BYTES, &text, err);
     if (status == WM_OK)
-        status = wm_gpu_parse(name, (wm_span){wm_buffer_view(&text), text.length}, gpu, err);
+        status = wm_gpu_parse(name, wm_buffer_span(&text), gpu, err);
     wm_buffer_free(&text);
     wm_input_close(input);
     return status;

@@ -44,7 +44,7 @@ static void make(compilation *made, const wm_cuda_request *request)
     made->is_made = true;
     if (wm_cuda_compile(request, &made->output, &made->failure) != WM_OK)
         return;
-    const wm_span text = {wm_buffer_view(&made->output.ptx), made->output.ptx.length};
+    const wm_span text = wm_buffer_span(&made->output.ptx);
     /* Lines of the PTX must not pass for lines of the source. */
     wm_buffer name = {0};
     wm_buffer_printf(&name, "%s.ptx", request->path);

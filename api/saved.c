@@ -16,8 +16,7 @@ static wm_status read_one(const char *path, wm_result **result, wm_error *err)
         return err->status;
     wm_buffer text = {0};
     if (wm_input_read_text(input, LARGEST_FILE, &text, err) == WM_OK)
-        *result = wm_result_parse(wm_input_name(input),
-                                  (wm_span){wm_buffer_view(&text), text.length}, err);
+        *result = wm_result_parse(wm_input_name(input), wm_buffer_span(&text), err);
     wm_buffer_free(&text);
     wm_input_close(input);
     return *result ? WM_OK : err->status;

@@ -94,7 +94,7 @@ static wm_status read_text(wm_workload *workload, bool is_ptx, wm_error *err)
     WM_TRY(wm_input_read_text(workload->unread, is_ptx ? WM_PTX_MAX_BYTES : WM_PATTERN_MAX_BYTES,
                               text, err));
     return (is_ptx ? parse_ptx : parse_pattern)(workload, wm_input_name(workload->unread),
-                                                (wm_span){wm_buffer_view(text), text->length}, err);
+                                                wm_buffer_span(text), err);
 }
 
 static wm_status fail_not_a_file(const char *name, wm_error *err)
@@ -114,7 +114,7 @@ static wm_status accept_cuda(wm_workload *workload, wm_span head, wm_error *err)
     if (file)
         fclose(file);
     wm_span start = {stored, length};
-    wm_span_skip(&start, "\xef\xbb\xbf");
+    wm_span_skip(&start, WM_BYTE_ORDER_MARK);
     if (!length || start.length > head.length || memcmp(start.start, head.start, start.length) != 0)
         return fail_not_a_file(wm_input_name(workload->unread), err);
     workload->kind = &wm_cuda_kind;

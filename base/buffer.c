@@ -60,6 +60,11 @@ const char *wm_buffer_view(const wm_buffer *buffer)
     return buffer->bytes ? buffer->bytes : "";
 }
 
+wm_span wm_buffer_span(const wm_buffer *buffer)
+{
+    return (wm_span){wm_buffer_view(buffer), buffer->length};
+}
+
 void wm_buffer_clear(wm_buffer *buffer)
 {
     buffer->length = 0;

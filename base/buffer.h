@@ -3,7 +3,7 @@
 #ifndef WM_BASE_BUFFER_H
 #define WM_BASE_BUFFER_H
 
-#include "base/common.h"
+#include "base/text.h"
 
 typedef struct {
     char *bytes; /* ends in a NUL that `length` does not count; NULL while nothing was added */
@@ -18,6 +18,7 @@ void wm_buffer_printf(wm_buffer *buffer, const char *format, ...) WM_PRINTF(2, 3
 
 /* The text so far; never NULL. */
 const char *wm_buffer_view(const wm_buffer *buffer);
+wm_span wm_buffer_span(const wm_buffer *buffer);
 /* Empties the buffer and keeps its memory. */
 void wm_buffer_clear(wm_buffer *buffer);
 void wm_buffer_free(wm_buffer *buffer);

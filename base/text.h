@@ -13,6 +13,13 @@ typedef struct {
 /* The two arguments of printf's "%.*s". Long pieces are cut, since they go into messages. */
 #define WM_SPAN_ARGS(span) (int)WM_MIN((span).length, 60), (span).start
 
+#define WM_BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static inline bool wm_is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
 wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
 bool wm_span_equal(wm_span a, wm_span b);

@@ -12,7 +12,7 @@
 
 enum { MAX_WRAPPINGS = 4, LAYER_BYTES = WM_INPUT_HEAD + 4 * WM_CODEC_ROOM };
 
-static const char byte_order_mark[] = "\xef\xbb\xbf";
+static const char byte_order_mark[] = WM_BYTE_ORDER_MARK;
 
 typedef struct input_layer {
     struct input_layer *below;

@@ -104,10 +104,10 @@ static wm_status make_ir(wm_unit *unit, wm_error *err)
         status = run_front_end(unit, "-D__WM_ALIGNAS_ANYWHERE", &process, err);
     }
     if (status == WM_OK) {
-        wm_clang_widen_copies(wm_cuda_span(&process.output), &widened);
+        wm_clang_widen_copies(wm_buffer_span(&process.output), &widened);
         status = widened.failed ? wm_fail_memory(err)
                                 : wm_workspace_write(&unit->space, "warpmem-main.ll",
-                                                     wm_cuda_span(&widened), err);
+                                                     wm_buffer_span(&widened), err);
     }
     wm_buffer_free(&widened);
     wm_process_free(&process);

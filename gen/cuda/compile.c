@@ -57,7 +57,7 @@ static void add_file_directive(const wm_unit *unit, wm_span operands, wm_buffer 
         wm_buffer_text(&seen, seen.length ? "/" : "");
         wm_cuda_unquote(part, &seen);
     }
-    wm_unit_restore_names(unit, wm_cuda_span(&seen), &restored);
+    wm_unit_restore_names(unit, wm_buffer_span(&seen), &restored);
     wm_buffer_printf(ptx, "\t.file\t%.*s", WM_SPAN_ARGS(number));
     add_quoted(ptx, wm_buffer_view(&restored));
     ptx->failed |= seen.failed || restored.failed;
@@ -89,7 +89,7 @@ static wm_status compile(wm_unit *unit, wm_cuda_output *output, wm_error *err)
     wm_status status =
         (compiler->is_nvcc ? wm_nvcc_compile : wm_clang_compile)(unit, &compiled, err);
     if (status == WM_OK) {
-        restore_files(unit, wm_cuda_span(&compiled), &output->ptx);
+        restore_files(unit, wm_buffer_span(&compiled), &output->ptx);
         status = compiled.failed || output->ptx.failed ? wm_fail_memory(err) : WM_OK;
     }
     wm_buffer_free(&compiled);

@@ -57,12 +57,12 @@ static void add_lines(wm_span messages, size_t room, wm_buffer *text)
 wm_status wm_cuda_complain(const wm_unit *unit, const wm_process *process, wm_error *err)
 {
     wm_buffer messages = {0}, text = {0};
-    wm_unit_restore_names(unit, wm_cuda_span(&process->messages), &messages);
-    const char *advice = advice_for(unit, wm_cuda_span(&messages));
+    wm_unit_restore_names(unit, wm_buffer_span(&process->messages), &messages);
+    const char *advice = advice_for(unit, wm_buffer_span(&messages));
     wm_buffer_printf(&text, "%.300s: %s cannot compile it%s", unit->request->path,
                      unit->compiler.is_nvcc ? "nvcc" : "clang",
                      messages.length ? ":" : ", and does not say why");
-    add_lines(wm_cuda_span(&messages), sizeof err->message - ROOM_FOR_PREFIXES - strlen(advice),
+    add_lines(wm_buffer_span(&messages), sizeof err->message - ROOM_FOR_PREFIXES - strlen(advice),
               &text);
     const wm_status status = messages.failed || text.failed
                                  ? wm_fail_memory(err)

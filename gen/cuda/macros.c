@@ -49,11 +49,11 @@ static wm_status show_line(inquiry *asked, wm_error *err)
 {
     wm_buffer path = {0}, text = {0}, shown = {0};
     read_current_file(asked, &path, &text);
-    wm_unit_restore_names(&asked->unit, wm_cuda_span(&path), &shown);
-    wm_span rest = wm_cuda_span(&text), line = rest;
+    wm_unit_restore_names(&asked->unit, wm_buffer_span(&path), &shown);
+    wm_span rest = wm_buffer_span(&text), line = rest;
     for (uint64_t i = 0; i < asked->line && wm_span_split(&rest, "\n", &line); i++)
         continue;
-    wm_span_skip(&line, "\xef\xbb\xbf");
+    wm_span_skip(&line, WM_BYTE_ORDER_MARK);
     line = wm_span_trim(line);
     wm_error_set(err, WM_ERR_USAGE, "%s:%llu: %s\n    %.*s", wm_buffer_view(&shown),
                  (unsigned long long)asked->line, err->message, (int)WM_MIN(line.length, 200),
@@ -104,7 +104,7 @@ static void look_for_tests(inquiry *asked)
 {
     wm_buffer path = {0}, text = {0};
     read_current_file(asked, &path, &text);
-    asked->is_used = asks_whether_defined(wm_cuda_span(&text), asked->name);
+    asked->is_used = asks_whether_defined(wm_buffer_span(&text), asked->name);
     wm_buffer_free(&path);
     wm_buffer_free(&text);
 }
@@ -177,7 +177,7 @@ static wm_status preprocess(inquiry *asked, bool with_marker, wm_error *err)
     if (!with_marker)
         WM_PROCESS_ADD(&process, unit->compiler.is_nvcc ? "-Xcompiler=-dD" : "-dD");
     wm_status status = wm_process_run(&process, &unit->space, err);
-    asked->rest = wm_cuda_span(&process.output);
+    asked->rest = wm_buffer_span(&process.output);
     asked->file = wm_span_of("");
     asked->is_used |= !process.succeeded;
     if (status == WM_OK)

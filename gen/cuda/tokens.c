@@ -2,14 +2,9 @@
 
 #include <string.h>
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_in_word(char c)
 {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+    return wm_is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
 }
 
 static const char *skip_blanks(const char *at, const char *end)
@@ -23,7 +18,7 @@ static const char *skip_blanks(const char *at, const char *end)
         if (left >= 2 && memcmp(at, "/*", 2) == 0) {
             const char *close = memmem(at + 2, left - 2, "*/", 2);
             at = close ? close + 2 : end;
-        } else if (left >= 3 && (!memcmp(at, "\\\r\n", 3) || !memcmp(at, "\xef\xbb\xbf", 3))) {
+        } else if (left >= 3 && (!memcmp(at, "\\\r\n", 3) || !memcmp(at, WM_BYTE_ORDER_MARK, 3))) {
             at += 3;
         } else if (left >= 2 && memcmp(at, "\\\n", 2) == 0) {
             at += 2;
@@ -53,7 +48,7 @@ wm_span wm_cuda_next_token(wm_span *rest)
     const char *end = rest->start + rest->length, *start = skip_blanks(rest->start, end);
     const char *at = start;
     if (at < end && is_in_word(*at)) {
-        while (at < end && (is_in_word(*at) || (*at == '\'' && is_digit(*start))))
+        while (at < end && (is_in_word(*at) || (*at == '\'' && wm_is_digit(*start))))
             at++;
     } else if (at < end) {
         at = *at == '"' || *at == '\'' ? skip_literal(at, end) : at + 1;
@@ -64,7 +59,7 @@ wm_span wm_cuda_next_token(wm_span *rest)
 
 bool wm_cuda_is_name(wm_span token)
 {
-    return token.length && is_in_word(token.start[0]) && !is_digit(token.start[0]);
+    return token.length && is_in_word(token.start[0]) && !wm_is_digit(token.start[0]);
 }
 
 bool wm_cuda_token_is(wm_span token, const char *text)
@@ -81,7 +76,7 @@ void wm_cuda_unquote(wm_span literal, wm_buffer *text)
 {
     for (size_t i = 1; i + 1 < literal.length; i++) {
         char c = literal.start[i];
-        if (c == '\\' && i + 4 < literal.length && is_digit(literal.start[i + 1])) {
+        if (c == '\\' && i + 4 < literal.length && wm_is_digit(literal.start[i + 1])) {
             const char *octal = literal.start + i + 1;
             c = (char)((octal[0] & 3) << 6 | (octal[1] & 7) << 3 | (octal[2] & 7));
             i += 3;

@@ -135,7 +135,7 @@ wm_status wm_unit_write_main(wm_unit *unit, const char *definition, wm_error *er
     wm_buffer text = {0};
     wm_status status = compose_main(unit, definition, &text, err);
     if (status == WM_OK)
-        status = wm_workspace_write(&unit->space, WM_UNIT_MAIN, wm_cuda_span(&text), err);
+        status = wm_workspace_write(&unit->space, WM_UNIT_MAIN, wm_buffer_span(&text), err);
     wm_buffer_free(&text);
     return status;
 }

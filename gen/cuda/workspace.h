@@ -30,9 +30,4 @@ wm_status wm_workspace_read(wm_workspace *space, const char *name, wm_buffer *te
 /* `path` as it must be spelled from inside the folder. NULL if memory runs out. */
 const char *wm_workspace_absolute(wm_workspace *space, const char *path);
 
-static inline wm_span wm_cuda_span(const wm_buffer *buffer)
-{
-    return (wm_span){wm_buffer_view(buffer), buffer->length};
-}
-
 #endif

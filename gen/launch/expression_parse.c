@@ -13,14 +13,9 @@ typedef struct {
 
 typedef const wm_expression *node;
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_word_character(char c)
 {
-    return is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+    return wm_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
 size_t wm_identifier_length(wm_span text)
@@ -28,7 +23,7 @@ size_t wm_identifier_length(wm_span text)
     size_t length = 0;
     while (length < text.length && is_word_character(text.start[length]))
         length++;
-    return length && is_digit(text.start[0]) ? 0 : length;
+    return length && wm_is_digit(text.start[0]) ? 0 : length;
 }
 
 bool wm_expression_split(wm_span *rest, char separator, wm_span *piece)
@@ -67,8 +62,8 @@ static wm_status fail_expecting(const parser *p, const char *what)
         return wm_fail(p->err, WM_ERR_USAGE, "'%.*s' ends where %s should be",
                        WM_SPAN_ARGS(p->whole), what);
     const bool groups_digits = p->rest.length > 1 && p->rest.start > p->whole.start &&
-                               is_digit(p->rest.start[-1]) && p->rest.start[0] == ',' &&
-                               is_digit(p->rest.start[1]);
+                               wm_is_digit(p->rest.start[-1]) && p->rest.start[0] == ',' &&
+                               wm_is_digit(p->rest.start[1]);
     return wm_fail(p->err, WM_ERR_USAGE, "'%.*s' has '%.*s' where %s should be%s",
                    WM_SPAN_ARGS(p->whole), WM_SPAN_ARGS(p->rest), what,
                    groups_digits ? "; write one number, without commas" : "");
@@ -131,7 +126,7 @@ static wm_status parse_number(parser *p, wm_span word, node *out)
     const wm_span digits = without_suffix(word, "uUlL");
     uint64_t unsigned_value = 0;
     if (wm_parse_signed(digits, &number.whole)) {
-        if (digits.length > 1 && digits.start[0] == '0' && is_digit(digits.start[1]))
+        if (digits.length > 1 && digits.start[0] == '0' && wm_is_digit(digits.start[1]))
             return wm_fail(p->err, WM_ERR_USAGE,
                            "'%.*s' starts with 0; write numbers without leading zeros or commas",
                            WM_SPAN_ARGS(word));

@@ -24,10 +24,10 @@ static void a_kernel_that_is_short_of_registers_spills(void)
     for (uint32_t i = 0; i < 64; i++)
         wm_buffer_printf(&ptx, "st.volatile.global.b32 [%%a], %%r%u;\n", i);
     wm_buffer_text(&ptx, "}\n");
-    const wm_ptxas_report tight = report_of(wm_cuda_span(&ptx), "sm_80", "tight");
+    const wm_ptxas_report tight = report_of(wm_buffer_span(&ptx), "sm_80", "tight");
     EXPECT_EQUAL("registers", tight.registers, 24);
     CU_ASSERT(tight.spill_bytes >= 2 * 4 * (64 - 24));
-    const wm_ptxas_report empty = report_of(wm_cuda_span(&ptx), "sm_80", "tight_too");
+    const wm_ptxas_report empty = report_of(wm_buffer_span(&ptx), "sm_80", "tight_too");
     CU_ASSERT(empty.registers > 0 && empty.registers < 24 && empty.spill_bytes == 0);
     wm_buffer_free(&ptx);
 }

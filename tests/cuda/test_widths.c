@@ -38,7 +38,7 @@ static void list_accesses(const char *body, wm_buffer *list)
 static void expect_widths(const char *compiler)
 {
     wm_buffer source = read_file(SOURCE), ptx = compiled(request_for(compiler, SOURCE));
-    wm_span rest = wm_cuda_span(&source), comment = {0}, name;
+    wm_span rest = wm_buffer_span(&source), comment = {0}, name;
     uint32_t kernels = 0;
     for (wm_span line; wm_span_split(&rest, "\n", &line); comment = line) {
         if (!wm_span_skip(&line, "KERNEL ") || !wm_span_split(&line, "(", &name))

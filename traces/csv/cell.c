@@ -9,7 +9,7 @@
  * has no-break spaces and byte-order marks too. */
 static size_t space_length(wm_span text, bool at_end)
 {
-    static const char *const spaces[] = {" ", "\t", "\xc2\xa0", "\xef\xbb\xbf"};
+    static const char *const spaces[] = {" ", "\t", "\xc2\xa0", WM_BYTE_ORDER_MARK};
     if (!text.length || (signed char)text.start[at_end ? text.length - 1 : 0] > ' ')
         return 0;
     for (size_t i = 0; i < WM_ARRAY_LEN(spaces); i++) {
@@ -64,16 +64,11 @@ wm_csv_cell_outcome wm_csv_cell_take(wm_span *row, char separator, wm_csv_cell *
     return take_plain(row, separator).length ? WM_CSV_CELL_STRAY_TEXT : WM_CSV_CELL_TAKEN;
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 wm_span wm_csv_cell_value(wm_csv_cell cell)
 {
     static const char *const absent[] = {"nan", "na", "n/a", "<na>", "#n/a", "null", "none", "-"};
     wm_span value = cell.quoted ? trim(cell.text) : cell.text;
-    if (value.length && !is_digit(value.start[0]))
+    if (value.length && !wm_is_digit(value.start[0]))
         for (size_t i = 0; i < WM_ARRAY_LEN(absent); i++)
             if (wm_span_is(value, absent[i]))
                 value.length = 0;
@@ -83,7 +78,7 @@ wm_span wm_csv_cell_value(wm_csv_cell cell)
 static wm_span take_digits(wm_span *text)
 {
     wm_span digits = {text->start, 0};
-    while (digits.length < text->length && is_digit(text->start[digits.length]))
+    while (digits.length < text->length && wm_is_digit(text->start[digits.length]))
         digits.length++;
     *text = after(*text, digits.length);
     return digits;

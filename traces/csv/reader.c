@@ -22,7 +22,7 @@ static wm_span text_of(csv_reader *reader, wm_csv_column column)
 {
     wm_buffer_clear(&reader->text);
     wm_csv_cell_read_text(reader->table.cells[column], &reader->text);
-    return (wm_span){wm_buffer_view(&reader->text), reader->text.length};
+    return wm_buffer_span(&reader->text);
 }
 
 /* A launch goes by its number and its kernel's name together. */

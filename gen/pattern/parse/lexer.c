@@ -35,7 +35,7 @@ static void advance(wm_lexer *lexer, size_t bytes)
 
 wm_lexer wm_lexer_start(wm_reporter *reporter, wm_span text)
 {
-    const char *start = text.start + (starts_with(text.start, "\xef\xbb\xbf") ? 3 : 0);
+    const char *start = text.start + (starts_with(text.start, WM_BYTE_ORDER_MARK) ? 3 : 0);
     wm_lexer lexer = {reporter, {start, start, 1, 1}};
     const size_t before_nul = strlen(start);
     if (start + before_nul != text.start + text.length) {

@@ -2,14 +2,10 @@
 
 #include <string.h>
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_word_part(char c)
 {
-    return is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' || c == '$';
+    return wm_is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
+           c == '$';
 }
 
 /* NUL past the end. */
@@ -28,7 +24,7 @@ static bool looking_at(const wm_ptx_lexer *lexer, const char *text)
 
 wm_ptx_lexer wm_ptx_lexer_start(wm_span text)
 {
-    wm_span_skip(&text, "\xef\xbb\xbf");
+    wm_span_skip(&text, WM_BYTE_ORDER_MARK);
     while (text.length && !text.start[text.length - 1])
         text.length--;
     const char *start = text.length ? text.start : "";
@@ -58,7 +54,7 @@ void wm_ptx_lexer_skip_to_version(wm_ptx_lexer *lexer)
 /* What the C preprocessor leaves behind: `# 1 "file"` or `#line 1`. */
 static bool at_line_marker(const wm_ptx_lexer *lexer)
 {
-    return looking_at(lexer, "#line") || (looking_at(lexer, "# ") && is_digit(peek(lexer, 2)));
+    return looking_at(lexer, "#line") || (looking_at(lexer, "# ") && wm_is_digit(peek(lexer, 2)));
 }
 
 /* False at a comment that does not end. */
@@ -97,7 +93,7 @@ static void scan_word(wm_ptx_lexer *lexer, bool takes_dots)
 
 static void scan_number(wm_ptx_lexer *lexer)
 {
-    while (is_digit(peek(lexer, 0)) || peek(lexer, 0) == '.')
+    while (wm_is_digit(peek(lexer, 0)) || peek(lexer, 0) == '.')
         lexer->at++;
     if ((peek(lexer, 0) | ' ') == 'e' && (peek(lexer, 1) == '+' || peek(lexer, 1) == '-'))
         lexer->at += 2;
@@ -139,7 +135,7 @@ static wm_ptx_token_kind scan(wm_ptx_lexer *lexer)
         return WM_PTX_TOKEN_END;
     if (first == '"')
         return scan_string(lexer);
-    if (is_digit(first) || (first == '.' && is_digit(second))) {
+    if (wm_is_digit(first) || (first == '.' && wm_is_digit(second))) {
         scan_number(lexer);
         return WM_PTX_TOKEN_NUMBER;
     }

@@ -103,8 +103,7 @@ static const char *quote(const quoter *q, wm_span text, wm_span line, bool is_so
     wm_buffer statement = {0};
     wm_ptx_join_statement(text, line, &statement);
     wm_ptx_allocated(q->p, !statement.failed);
-    const char *kept =
-        keep_printable(q->p, shorten((wm_span){wm_buffer_view(&statement), statement.length}));
+    const char *kept = keep_printable(q->p, shorten(wm_buffer_span(&statement)));
     wm_buffer_free(&statement);
     return kept;
 }
@@ -138,8 +137,8 @@ static void quote_source(quoter *q, size_t first, size_t end)
     const bool is_found =
         q->bytes_read < MOST_SOURCE_BYTES &&
         wm_ptx_source_find(q->p->module->file, path_of(q, first), &path, &contents);
-    wm_span text = {wm_buffer_view(&contents), contents.length};
-    wm_span_skip(&text, "\xef\xbb\xbf");
+    wm_span text = wm_buffer_span(&contents);
+    wm_span_skip(&text, WM_BYTE_ORDER_MARK);
     q->bytes_read += contents.length;
     wm_ptx_allocated(q->p, !path.failed && !contents.failed);
     quote_lines(q, first, end, text,

@@ -157,7 +157,7 @@ static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *par
     split(r, wm_scan_group(&list), r->mangled);
     if (entry->source && !wm_ptx_source_is_python(entry->source) &&
         wm_ptx_source_read(entry->source, &own)) {
-        const wm_span text = {wm_buffer_view(&own), own.length};
+        const wm_span text = wm_buffer_span(&own);
         const uint32_t line = r->body->module->locations.items[entry->location].line;
         if (wm_definition_in_cuda(text, name.plain, line, &written))
             split(r, written, r->written);

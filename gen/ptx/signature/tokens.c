@@ -1,13 +1,8 @@
 #include "gen/ptx/signature/tokens.h"
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 static bool is_name_part(char c)
 {
-    return is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '$' ||
+    return wm_is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '$' ||
            (c & 0x80);
 }
 
@@ -53,7 +48,7 @@ static const char *token_end(const wm_scanner *s, const char *at)
         return past(s, at + 1, *at == '"' ? "\"" : "'", true);
     if (!is_name_part(*at))
         return at + 1 + (starts(s, at, "::") || starts(s, at, "<<"));
-    const bool is_number = is_digit(*at);
+    const bool is_number = wm_is_digit(*at);
     while (at < s->end && (is_name_part(*at) || (is_number && *at == '\'')))
         at++;
     return at;
@@ -69,7 +64,7 @@ void wm_scan_next(wm_scanner *s)
 
 wm_scanner wm_scan(wm_span text, bool is_python)
 {
-    wm_span_skip(&text, "\xef\xbb\xbf");
+    wm_span_skip(&text, WM_BYTE_ORDER_MARK);
     const char *start = text.length ? text.start : "";
     wm_scanner s = {{start, 0}, start + text.length, 1, is_python};
     wm_scan_next(&s);
@@ -87,7 +82,7 @@ bool wm_scan_at_any(const wm_scanner *s, const char *words)
 
 bool wm_scan_at_name(const wm_scanner *s)
 {
-    return !wm_scan_done(s) && is_name_part(*s->token.start) && !is_digit(*s->token.start);
+    return !wm_scan_done(s) && is_name_part(*s->token.start) && !wm_is_digit(*s->token.start);
 }
 
 bool wm_scan_accept(wm_scanner *s, const char *text)

@@ -83,8 +83,7 @@ static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_
     wm_buffer path = {0};
     wm_buffer_printf(&path, "%.*s.ttir", (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
     const bool ok = !path.failed && (!wm_ptx_source_read(path.bytes, text) ||
-                                     add_ir_names((wm_span){wm_buffer_view(text), text->length},
-                                                  body->entry->name, names));
+                                     add_ir_names(wm_buffer_span(text), body->entry->name, names));
     wm_buffer_free(&path);
     return ok;
 }
