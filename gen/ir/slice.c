@@ -40,7 +40,6 @@ static void register_instr(search *s, uint32_t at)
 
 static void follow(search *s, const wm_instr *instr)
 {
-
     for (uint32_t i = 0; i < wm_opcode_operands(instr->op); i++)
         need_thing(s, instr->in[i]);
     if (wm_opcode_writes_memory(instr->op))

@@ -105,11 +105,6 @@ typedef struct {
     bool is_pure; /* it only makes values, so it can run for all threads whatever its guard */
 } handling;
 
-static void calculate(wm_ptx_step *step)
-{
-    (void)wm_ptx_lower_arithmetic(step);
-}
-
 static handling handling_of(const wm_ptx_instr *instr)
 {
     static const handling table[] = {
@@ -156,7 +151,7 @@ static handling handling_of(const wm_ptx_instr *instr)
         if (wm_ptx_is(instr, table[i].name))
             return table[i];
     return names_address(instr) ? (handling){NULL, wm_ptx_refuse, false}
-                                : (handling){NULL, calculate, true};
+                                : (handling){NULL, wm_ptx_lower_arithmetic, true};
 }
 
 static void run_handler(wm_ptx_step *step, wm_ptx_handler *handle, wm_reg guard)

@@ -33,7 +33,7 @@ void wm_ptx_result(wm_ptx_step *step, const wm_ptx_operand *operand, wm_reg valu
 bool wm_ptx_expect_operands(wm_ptx_step *step, uint32_t least, uint32_t most);
 
 /* Translates an instruction that only makes values from values in the same thread: mov, cvt, setp
- * and all arithmetic. Returns false, having built nothing, if it is none of those. */
-bool wm_ptx_lower_arithmetic(wm_ptx_step *step);
+ * and all arithmetic. Builds nothing if it is none of those. */
+void wm_ptx_lower_arithmetic(wm_ptx_step *step);
 
 #endif

@@ -101,7 +101,7 @@ static void give_results(const wm_ptx_operation *o, wm_reg value)
         wm_ptx_result(o->step, &to->items[1], o->paired);
 }
 
-bool wm_ptx_lower_arithmetic(wm_ptx_step *step)
+void wm_ptx_lower_arithmetic(wm_ptx_step *step)
 {
     const wm_ptx_instr *instr = step->instr;
     wm_ptx_operation o = {.step = step,
@@ -109,19 +109,18 @@ bool wm_ptx_lower_arithmetic(wm_ptx_step *step)
                           .second_type = wm_ptx_element_type(instr->types[1]),
                           .paired = WM_NONE};
     if (!find_form(&o))
-        return false;
+        return;
     if (!o.form || has_selector(instr)) {
         if (wm_ptx_has(instr, "cc"))
             wm_ptx_set_carry(&o, wm_ptx_unknown(step, instr->mnemonic, WM_REG_ZERO));
-        return true;
+        return;
     }
     wm_ptx_set_usual_cost(&o);
     if (o.form->sources && !fetch_sources(&o))
-        return true;
+        return;
     const bool in_halves =
         o.form->sources && o.form->sources[0] == 'e' && wm_ptx_element_count(instr->types[0]) == 2;
     const wm_reg value = in_halves ? lower_both_elements(&o) : o.form->lower(&o);
     if (value != WM_NONE)
         give_results(&o, value);
-    return true;
 }
