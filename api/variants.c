@@ -181,7 +181,7 @@ static wm_status fail_in_one_line(const wm_error *failure, wm_error *err)
     wm_span rest = wm_span_of(failure->message), first, line;
     wm_span_split(&rest, "\n", &first);
     while (wm_span_split(&rest, "\n", &line))
-        if (wm_cuda_mentions(line, "error"))
+        if (wm_span_contains(line, "error"))
             return wm_fail(err, WM_ERR_LAUNCH, "it does not compile: %.*s", (int)line.length,
                            line.start);
     return wm_fail(err, WM_ERR_LAUNCH, "%s", failure->message);

@@ -36,6 +36,11 @@ bool wm_span_equal(wm_span a, wm_span b)
     return a.length == b.length && (!a.length || memcmp(a.start, b.start, a.length) == 0);
 }
 
+bool wm_span_contains(wm_span text, const char *part)
+{
+    return memmem(text.start, text.length, part, strlen(part)) != NULL;
+}
+
 bool wm_span_is(wm_span span, const char *word)
 {
     for (size_t i = 0; i < span.length; i++)

@@ -23,6 +23,8 @@ static inline bool wm_is_digit(char c)
 wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
 bool wm_span_equal(wm_span a, wm_span b);
+/* Whether `part` is anywhere in the text. */
+bool wm_span_contains(wm_span text, const char *part);
 /* Compares in any letter case. */
 bool wm_span_is(wm_span span, const char *word);
 /* If *span starts with `prefix`, in any letter case, drops that from it and returns true. */

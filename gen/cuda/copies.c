@@ -8,7 +8,6 @@
 #include <string.h>
 
 #include "gen/cuda/ir_facts.h"
-#include "gen/cuda/tokens.h"
 #include "gen/cuda/transfers.h"
 
 enum { WORD = 4, LOOPS_FROM = 128 };
@@ -77,7 +76,7 @@ static bool align_array(wm_span line, wm_buffer *ir)
 {
     static const char align[] = "], align ";
     const char *found = memmem(line.start, line.length, align, strlen(align));
-    if (!found || !wm_cuda_mentions(line, " = alloca ["))
+    if (!found || !wm_span_contains(line, " = alloca ["))
         return false;
     char *end;
     const unsigned long long bytes = strtoull(found + strlen(align), &end, 10);

@@ -2,38 +2,36 @@
 
 #include <string.h>
 
-#include "gen/cuda/tokens.h"
-
 enum { WIDEST_LINE = 300, ROOM_FOR_PREFIXES = 100 };
 
 /* The trail of #include lines, and the counts at the end, would take the errors' room. */
 static bool is_noise(wm_span line)
 {
     const wm_span words = wm_span_trim(line);
-    const bool is_trail = wm_cuda_mentions(line, "In file included from ") ||
+    const bool is_trail = wm_span_contains(line, "In file included from ") ||
                           (words.length > 5 && memcmp(words.start, "from ", 5) == 0);
     return !words.length || is_trail ||
-           wm_cuda_mentions(line, " detected in the compilation of ") ||
-           wm_cuda_mentions(line, " generated when compiling for ") ||
-           wm_cuda_mentions(line, "compilation terminated");
+           wm_span_contains(line, " detected in the compilation of ") ||
+           wm_span_contains(line, " generated when compiling for ") ||
+           wm_span_contains(line, "compilation terminated");
 }
 
 static const char *advice_for(const wm_unit *unit, wm_span messages)
 {
-    const bool lacks_header = wm_cuda_mentions(messages, "' file not found") ||
-                              wm_cuda_mentions(messages, ": No such file or directory");
+    const bool lacks_header = wm_span_contains(messages, "' file not found") ||
+                              wm_span_contains(messages, ": No such file or directory");
     if (unit->compiler.is_nvcc && lacks_header)
         return "\nName the folders of headers with -I.";
     /* The prelude keeps calls and fields that the toolkit has dropped. */
     if (unit->compiler.is_nvcc)
-        return wm_cuda_mentions(messages, "identifier \"cuda") ||
-                       wm_cuda_mentions(messages, "\"cudaDeviceProp\" has no member")
+        return wm_span_contains(messages, "identifier \"cuda") ||
+                       wm_span_contains(messages, "\"cudaDeviceProp\" has no member")
                    ? "\nCode for an older CUDA may compile with --compiler clang."
                    : "";
     if (lacks_header)
         return "\nName the folders of headers with -I. The toolkit's libraries, such as Thrust and "
                "CUB, need nvcc.";
-    return wm_cuda_mentions(messages, "undeclared identifier")
+    return wm_span_contains(messages, "undeclared identifier")
                ? "\nWithout the toolkit only the common parts of CUDA are known; nvcc knows all."
                : "";
 }

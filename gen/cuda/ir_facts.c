@@ -64,7 +64,7 @@ void wm_clang_read_types(wm_clang_facts *facts, wm_span ir)
         if (line.length && line.start[0] == '!' && names_vector(line))
             add(facts, &facts->vectors, line, "!");
     for (rest = ir; wm_span_split(&rest, "\n", &line);)
-        if (line.length && line.start[0] == '!' && !wm_cuda_mentions(line, "\"") &&
+        if (line.length && line.start[0] == '!' && !wm_span_contains(line, "\"") &&
             holds(&facts->vectors, line, ", !"))
             add(facts, &facts->vectors, line, "!");
 }

@@ -145,7 +145,7 @@ static wm_status look_at_expansions(inquiry *asked, wm_error *err)
     /* A macro that stands for a name may well be declared. */
     const bool is_name = wm_cuda_is_name(wm_span_of(asked->value));
     for (wm_span line; next_line(asked, &line);) {
-        if (!wm_cuda_mentions(line, "warpmem macro") || starts_definition(line, asked->name))
+        if (!wm_span_contains(line, "warpmem macro") || starts_definition(line, asked->name))
             continue;
         asked->is_used = true;
         wm_span last = {0};

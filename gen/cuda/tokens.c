@@ -67,11 +67,6 @@ bool wm_cuda_token_is(wm_span token, const char *text)
     return wm_span_equal(token, wm_span_of(text));
 }
 
-bool wm_cuda_mentions(wm_span text, const char *part)
-{
-    return memmem(text.start, text.length, part, strlen(part)) != NULL;
-}
-
 void wm_cuda_unquote(wm_span literal, wm_buffer *text)
 {
     for (size_t i = 1; i + 1 < literal.length; i++) {

@@ -11,8 +11,6 @@ wm_span wm_cuda_next_token(wm_span *rest);
 bool wm_cuda_is_name(wm_span token);
 /* Compares in the exact letter case. */
 bool wm_cuda_token_is(wm_span token, const char *text);
-/* Whether `part` is anywhere in the text. */
-bool wm_cuda_mentions(wm_span text, const char *part);
 /* Appends what a string literal stands for. */
 void wm_cuda_unquote(wm_span literal, wm_buffer *text);
 

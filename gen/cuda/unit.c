@@ -200,5 +200,5 @@ void wm_unit_restore_names(const wm_unit *unit, wm_span text, wm_buffer *restore
 
 bool wm_unit_is_users(wm_span path)
 {
-    return wm_cuda_mentions(path, LINK_PREFIX);
+    return wm_span_contains(path, LINK_PREFIX);
 }

@@ -30,6 +30,11 @@ typedef struct {
     wm_ptx_type type; /* as declared in the source or used in the code, which .b32 does not say */
 } wm_ptx_field;
 
+static inline bool wm_field_is_pointer(const wm_ptx_field *field)
+{
+    return field->role == WM_PTX_ROLE_POINTER || field->role == WM_PTX_ROLE_TEXTURE;
+}
+
 typedef struct {
     const char *name; /* the source's, or else "arg0", "arg1", ... */
     const char *type; /* for people: "const float *", or what the PTX tells, such as "pointer" */

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "gen/cuda/tokens.h"
 #include "gen/cuda/workspace.h"
 #include "tests/support/compilers.h"
 #include "tests/support/files.h"
@@ -15,8 +14,8 @@ static uint32_t width_of(const char *instruction)
 {
     const wm_span name = {instruction, strcspn(instruction, " \t")};
     const char *type = memrchr(name.start, '.', name.length);
-    const uint32_t lanes = wm_cuda_mentions(name, ".v4.")   ? 4
-                           : wm_cuda_mentions(name, ".v2.") ? 2
+    const uint32_t lanes = wm_span_contains(name, ".v4.")   ? 4
+                           : wm_span_contains(name, ".v2.") ? 2
                                                             : 1;
     return lanes * (uint32_t)strtoul(type + 2, NULL, 10) / 8;
 }

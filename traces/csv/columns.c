@@ -102,23 +102,18 @@ static likeness judge_line(wm_span line, char separator)
     return names_space && names_op ? DATA_ROW : NO_TRACE;
 }
 
-static bool contains(wm_span text, const char *part)
-{
-    return memmem(text.start, text.length, part, strlen(part)) != NULL;
-}
-
 /* Follows a pattern's comments, in which anything may stand. */
 static bool is_comment(wm_span line, bool *in_comment)
 {
-    const bool began = *in_comment || contains(line, " /*") || wm_span_skip(&line, "/*");
-    *in_comment = began && !contains(line, "*/");
-    return began || contains(line, "//");
+    const bool began = *in_comment || wm_span_contains(line, " /*") || wm_span_skip(&line, "/*");
+    *in_comment = began && !wm_span_contains(line, "*/");
+    return began || wm_span_contains(line, "//");
 }
 
 bool wm_csv_find_header(wm_span head, size_t *lines_above, char *separator)
 {
     /* Every pattern has a semicolon, and may well declare variables named op and width. */
-    const bool may_be_pattern = contains(head, ";");
+    const bool may_be_pattern = wm_span_contains(head, ";");
     char separators[] = ",;\t|,"; /* the last is for a "sep=" line to replace */
     likeness best = NO_TRACE;
     bool in_comment = false;

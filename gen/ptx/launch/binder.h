@@ -72,7 +72,6 @@ wm_status wm_store_value(wm_binder *b, const wm_image *image, const wm_form *for
                          wm_ptx_type type, const wm_ptx_field *field);
 /* The type that a number without one takes for a field. */
 wm_ptx_type wm_field_type(const wm_ptx_field *field);
-bool wm_field_is_pointer(const wm_ptx_field *field);
 /* "a 32-bit integer" */
 const char *wm_field_words(const wm_ptx_field *field);
 

@@ -5,11 +5,6 @@
 
 enum { LONGEST_ALIAS_CHAIN = 32 };
 
-bool wm_field_is_pointer(const wm_ptx_field *field)
-{
-    return field->role == WM_PTX_ROLE_POINTER || field->role == WM_PTX_ROLE_TEXTURE;
-}
-
 const char *wm_field_words(const wm_ptx_field *field)
 {
     if (wm_field_is_pointer(field))

@@ -6,11 +6,6 @@
 
 enum { MOST_PARAMETER_BYTES = 32764 /* CUDA's limit */ };
 
-static bool is_handle(const wm_ptx_field *field)
-{
-    return field->role == WM_PTX_ROLE_POINTER || field->role == WM_PTX_ROLE_TEXTURE;
-}
-
 static int by_offset(const void *key, const void *field)
 {
     return WM_COMPARE(*(const uint32_t *)key, ((const wm_ptx_field *)field)->offset);
@@ -35,7 +30,7 @@ static int by_claim(const void *left, const void *right)
     const wm_ptx_read *b = right;
     const uint64_t keys[][2] = {{a->parameter, b->parameter},
                                 {a->is_indexed, b->is_indexed},
-                                {!is_handle(&a->field), !is_handle(&b->field)},
+                                {!wm_field_is_pointer(&a->field), !wm_field_is_pointer(&b->field)},
                                 {a->field.bytes, b->field.bytes},
                                 {b->field.offset, a->field.offset},
                                 {b->field.role, a->field.role},
@@ -80,7 +75,7 @@ static bool merge_fields(wm_ptx_parameter *parameter, const wm_ptx_read *reads, 
     if (!owners)
         return false;
     for (size_t i = 0; i < count; i++)
-        if (is_handle(&reads[i].field))
+        if (wm_field_is_pointer(&reads[i].field))
             claim(owners, bytes, reads[i].field);
     for (uint32_t i = 0; i < parameter->field_count; i++)
         claim(owners, bytes, parameter->fields[i]);
@@ -116,7 +111,7 @@ static const char *describe(const wm_ptx_parameter *parameter, wm_arena *arena)
                                         [WM_PTX_ROLE_TEXTURE] = "texture"};
     if (parameter->role == WM_PTX_ROLE_STRUCT)
         return wm_arena_printf(arena, "%u-byte struct", parameter->bytes);
-    if (is_handle(parameter->fields))
+    if (wm_field_is_pointer(parameter->fields))
         return nouns[parameter->role];
     return wm_arena_printf(arena, "%u-bit %s", parameter->bytes * 8, nouns[parameter->role]);
 }
