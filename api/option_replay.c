@@ -6,7 +6,7 @@
 
 enum { KIB = 1024 };
 
-static wm_status set_flag(bool *flag, const char *text, wm_error *err)
+wm_status wm_options_set_flag(bool *flag, const char *text, wm_error *err)
 {
     const wm_span word = wm_span_trim(wm_span_of(text));
     if (word.length && !wm_span_is(word, "1") && !wm_span_is(word, "true"))
@@ -25,29 +25,34 @@ wm_status wm_options_set_cold(wm_options *options, const char *text, wm_error *e
 {
     WM_TRY(refuse_both(options->warm_l2, "--warm-l2", err));
     WM_TRY(refuse_both(options->overlap, "--overlap", err));
-    return set_flag(&options->cold, text, err);
+    return wm_options_set_flag(&options->cold, text, err);
 }
 
 wm_status wm_options_set_warm_l2(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->cold, "--cold", err));
-    return set_flag(&options->warm_l2, text, err);
+    return wm_options_set_flag(&options->warm_l2, text, err);
 }
 
 wm_status wm_options_set_overlap(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->cold, "--cold", err));
-    return set_flag(&options->overlap, text, err);
+    return wm_options_set_flag(&options->overlap, text, err);
+}
+
+wm_status wm_options_set_advise(wm_options *options, const char *text, wm_error *err)
+{
+    return wm_options_set_flag(&options->advise, text, err);
 }
 
 wm_status wm_options_set_misses(wm_options *options, const char *text, wm_error *err)
 {
-    return set_flag(&options->watch.misses, text, err);
+    return wm_options_set_flag(&options->watch.misses, text, err);
 }
 
 wm_status wm_options_set_salvage(wm_options *options, const char *text, wm_error *err)
 {
-    return set_flag(&options->salvage, text, err);
+    return wm_options_set_flag(&options->salvage, text, err);
 }
 
 wm_status wm_options_set_timeline(wm_options *options, const char *text, wm_error *err)

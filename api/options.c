@@ -239,66 +239,72 @@ static wm_status set_max_instructions(wm_options *options, const char *text, wm_
     return parse_count(text, 1, INT64_MAX, &options->config.max_instructions, err);
 }
 
-static const struct {
-    const char *flag;
-    wm_option_setter *set;
-    bool needs_value;
-} setters[] = {
-    {"--gpu", set_gpu, true},
-    {"--block", set_block, true},
-    {"--grid", set_grid, true},
-    {"--domain", set_domain, true},
-    {"--blocks", add_blocks, true},
-    {"--set", wm_options_set_params, true},
-    {"--vary", wm_options_vary_param, true},
-    {"--kernel", add_kernels, true},
-    {"--tune", add_tuned, true},
-    {"--launch", wm_options_add_launches, true},
-    {"--arg", add_argument, true},
-    {"-D", wm_options_define, true},
-    {"-I", add_include, true},
-    {"--std", set_standard, true},
-    {"--compiler", set_compiler, true},
-    {"--smem", set_smem, true},
-    {"--regs", set_regs, true},
-    {"--jobs", set_jobs, true},
-    {"--max-instructions", set_max_instructions, true},
-    {"--max-size", wm_options_set_max_size, true},
-    {"--carveout", wm_options_set_carveout, true},
-    {"--scheduler", wm_options_set_scheduler, true},
-    {"--timeline", wm_options_set_timeline, false},
-    {"--misses", wm_options_set_misses, false},
-    {"--cold", wm_options_set_cold, false},
-    {"--warm-l2", wm_options_set_warm_l2, false},
-    {"--overlap", wm_options_set_overlap, false},
-    {"--salvage", wm_options_set_salvage, false},
+static const wm_option_row common_rows[] = {
+    {"--gpu", set_gpu, WM_NEEDS_VALUE},
+    {"--block", set_block, WM_NEEDS_VALUE},
+    {"--grid", set_grid, WM_NEEDS_VALUE},
+    {"--domain", set_domain, WM_NEEDS_VALUE},
+    {"--blocks", add_blocks, WM_NEEDS_VALUE},
+    {"--set", wm_options_set_params, WM_NEEDS_VALUE},
+    {"--vary", wm_options_vary_param, WM_NEEDS_VALUE},
+    {"--kernel", add_kernels, WM_NEEDS_VALUE},
+    {"--tune", add_tuned, WM_NEEDS_VALUE},
+    {"--launch", wm_options_add_launches, WM_NEEDS_VALUE},
+    {"--arg", add_argument, WM_NEEDS_VALUE},
+    {"-D", wm_options_define, WM_NEEDS_VALUE},
+    {"-I", add_include, WM_NEEDS_VALUE},
+    {"--std", set_standard, WM_NEEDS_VALUE},
+    {"--compiler", set_compiler, WM_NEEDS_VALUE},
+    {"--smem", set_smem, WM_NEEDS_VALUE},
+    {"--regs", set_regs, WM_NEEDS_VALUE},
+    {"--jobs", set_jobs, WM_NEEDS_VALUE | WM_UNRECORDED},
+    {"--max-instructions", set_max_instructions, WM_NEEDS_VALUE},
+    {"--max-size", wm_options_set_max_size, WM_NEEDS_VALUE},
+    {"--carveout", wm_options_set_carveout, WM_NEEDS_VALUE},
+    {"--scheduler", wm_options_set_scheduler, WM_NEEDS_VALUE},
+    {"--timeline", wm_options_set_timeline, 0},
+    {"--misses", wm_options_set_misses, 0},
+    {"--cold", wm_options_set_cold, 0},
+    {"--warm-l2", wm_options_set_warm_l2, 0},
+    {"--overlap", wm_options_set_overlap, 0},
+    {"--salvage", wm_options_set_salvage, 0},
+    {"--advise", wm_options_set_advise, 0},
+    {0},
 };
 
-static bool remember(wm_options *options, size_t at, const char *value)
+static const wm_option_row *row_named(const char *name)
 {
-    const char *flag = setters[at].flag;
-    if (setters[at].set == wm_options_set_timeline && *value)
-        flag = wm_arena_printf(&options->arena, "%s=%u", flag, options->watch.sm);
-    if (!flag || !WM_PUSH(options->words, flag))
+    static const wm_option_row *const tables[] = {common_rows, wm_explain_option_rows,
+                                                  wm_check_option_rows, wm_batch_option_rows};
+    for (size_t i = 0; i < WM_ARRAY_LEN(tables); i++)
+        for (const wm_option_row *row = tables[i]; row->flag; row++)
+            if (strcmp(row->flag + strspn(row->flag, "-"), name) == 0)
+                return row;
+    return NULL;
+}
+
+/* A value that may be left out is joined to its flag, as a command line needs it. */
+static bool remember(wm_options *options, const wm_option_row *row, const char *value)
+{
+    const bool stands_apart = row->traits & WM_NEEDS_VALUE;
+    if (stands_apart && !WM_PUSH(options->words, row->flag))
         return false;
-    if (!setters[at].needs_value)
-        return true;
-    const char *word = wm_arena_string(&options->arena, value);
+    const wm_span joined = wm_span_trim(wm_span_of(value));
+    const char *word = stands_apart    ? wm_arena_string(&options->arena, value)
+                       : joined.length ? wm_arena_printf(&options->arena, "%s=%.*s", row->flag,
+                                                         (int)joined.length, joined.start)
+                                       : row->flag;
     return word && WM_PUSH(options->words, word);
 }
 
 wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err)
 {
-    size_t at = 0;
-    while (at < WM_ARRAY_LEN(setters) &&
-           strcmp(setters[at].flag + strspn(setters[at].flag, "-"), name) != 0)
-        at++;
-    if (at == WM_ARRAY_LEN(setters))
+    const wm_option_row *row = row_named(name);
+    if (!row)
         return wm_fail(err, WM_ERR_USAGE, "there is no option '%.60s'", name);
     value = value ? value : "";
-    if (setters[at].set(options, value, err) != WM_OK)
-        return err->status == WM_ERR_USAGE ? wm_error_prefix(err, "%s: ", setters[at].flag)
-                                           : err->status;
-    return setters[at].set == set_jobs || remember(options, at, value) ? WM_OK
-                                                                       : wm_fail_memory(err);
+    if (row->set(options, value, err) != WM_OK)
+        return err->status == WM_ERR_USAGE ? wm_error_prefix(err, "%s: ", row->flag) : err->status;
+    return row->traits & WM_UNRECORDED || remember(options, row, value) ? WM_OK
+                                                                        : wm_fail_memory(err);
 }

@@ -3,6 +3,9 @@
 #define WM_API_OPTIONS_H
 
 #include "analyzer/analyze.h"
+#include "api/option_batch.h"
+#include "api/option_check.h"
+#include "api/option_explain.h"
 #include "gen/ptx/launch/argument.h"
 #include "traces/select.h"
 
@@ -35,6 +38,10 @@ struct wm_options {
     const char *standard, *compiler;
     bool cold, warm_l2, overlap, salvage;
     wm_watch_request watch;
+    bool advise;
+    wm_explain_options explain;
+    wm_check_options check;
+    wm_batch_options batch;
     uint64_t max_size; /* of a recording */
     uint32_t jobs;
     WM_VECTOR(const char *) words; /* as on a command line, less what cannot change a result */
@@ -76,10 +83,12 @@ const wm_gpu_key *wm_options_gpu_key(const char *name);
 
 /* ---- option_replay.c ---- */
 
-typedef wm_status wm_option_setter(wm_options *options, const char *text, wm_error *err);
 wm_option_setter wm_options_set_cold, wm_options_set_warm_l2, wm_options_set_overlap,
     wm_options_set_misses, wm_options_set_timeline, wm_options_set_scheduler,
-    wm_options_set_carveout, wm_options_set_salvage;
+    wm_options_set_carveout, wm_options_set_salvage, wm_options_set_advise;
+
+/* For an option that takes no value. */
+wm_status wm_options_set_flag(bool *flag, const char *text, wm_error *err);
 
 wm_launch_order wm_options_order(const wm_options *options, wm_launch_order usual);
 

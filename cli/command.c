@@ -5,8 +5,19 @@
 #include "messages.h"
 
 const wm_cli_command *const wm_cli_commands[] = {
-    &wm_cli_analyze, &wm_cli_sweep,  &wm_cli_report, &wm_cli_gen,
-    &wm_cli_dump,    &wm_cli_record, &wm_cli_list,   NULL,
+    &wm_cli_analyze,
+    &wm_cli_sweep,
+    &wm_cli_explain,
+    &wm_cli_advise,
+    &wm_cli_diff,
+    &wm_cli_check,
+    &wm_cli_batch,
+    &wm_cli_report,
+    &wm_cli_gen,
+    &wm_cli_dump,
+    &wm_cli_record,
+    &wm_cli_list,
+    NULL,
 };
 
 const wm_cli_command *wm_cli_find_command(const char *name, wm_error *err)

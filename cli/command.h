@@ -36,7 +36,8 @@ typedef struct {
 } wm_cli_command;
 
 extern const wm_cli_command wm_cli_analyze, wm_cli_sweep, wm_cli_gen, wm_cli_dump, wm_cli_report,
-    wm_cli_record, wm_cli_list;
+    wm_cli_record, wm_cli_list, wm_cli_explain, wm_cli_advise, wm_cli_diff, wm_cli_check,
+    wm_cli_batch;
 
 /* In the order of the overview, and ending in NULL. */
 extern const wm_cli_command *const wm_cli_commands[];

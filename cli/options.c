@@ -51,9 +51,17 @@ const wm_cli_option wm_cli_options[OPTION_COUNT] = {
                                  "warp instructions per block before a loop counts as endless"},
     [OPTION_MAX_SIZE] = {"max-size", 0, "SIZE",
                          "stop before the launch that would take the file past SIZE, as in 500M"},
+    [OPTION_ADVISE] = {"advise", 0, NULL, "add what 'warpmem advise' would say to the result"},
+#define X(id, ...) [OPTION_##id] = {__VA_ARGS__},
+#include "parts/batch.def"
+#include "parts/check.def"
+#include "parts/diff.def"
+#include "parts/explain.def"
+#include "parts/pictures.def"
+#undef X
     [OPTION_JOBS] = {"jobs", 0, "N", "threads to use (default: one per core)"},
     [OPTION_FORMAT] = {"format", 0, "FORMAT",
-                       "text, json, csv, summary-csv, md or svg (default: by PATH, else text)"},
+                       "text, json, csv, md, html, svg and others (default: by PATH, else text)"},
     [OPTION_OUTPUT] = {"output", 'o', "PATH", "write to PATH, whole or not at all"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };

@@ -34,6 +34,14 @@ typedef enum {
     OPTION_MISSES,
     OPTION_MAX_INSTRUCTIONS,
     OPTION_MAX_SIZE,
+    OPTION_ADVISE,
+#define X(id, ...) OPTION_##id,
+#include "parts/batch.def"
+#include "parts/check.def"
+#include "parts/diff.def"
+#include "parts/explain.def"
+#include "parts/pictures.def"
+#undef X
     OPTION_JOBS,
     OPTION_FORMAT,
     OPTION_OUTPUT,

@@ -143,6 +143,12 @@ char *wm_result_render(const wm_result *result, const char *format, wm_error *er
 wm_status wm_result_write(const wm_result *result, const char *format, const char *path,
                           wm_error *err);
 
+#include "warpmem/batch.h"
+#include "warpmem/check.h"
+#include "warpmem/diff.h"
+#include "warpmem/explain.h"
+#include "warpmem/pictures.h"
+
 /* ---- What is built in ---- */
 
 typedef enum { WM_BUILTIN_PATTERNS = 0, WM_BUILTIN_GPUS = 1 } wm_builtin_kind;

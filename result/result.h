@@ -8,8 +8,10 @@
 #include "base/error.h"
 #include "base/terms.h"
 #include "base/vector.h"
+#include "result/advice.h"
 #include "result/counters.h"
 #include "result/misses.h"
+#include "result/request.h"
 #include "result/timeline.h"
 
 typedef struct {
@@ -25,6 +27,7 @@ typedef struct {
     bool assumes_zeros;         /* its addresses or lanes follow data that was taken to be zero */
     uint32_t transaction_bytes; /* since a sweep can vary the GPU; 0 leaves it to the result's */
     wm_site_counts counts;
+    const wm_request *worst; /* NULL if it made none, or was saved without it */
 } wm_site_result;
 
 /* A line of the user's source. */
@@ -103,6 +106,7 @@ typedef struct {
     wm_schedule_result schedule;
     const wm_misses *misses;     /* NULL unless asked for */
     const wm_timeline *timeline; /* the same; of launches replayed together, the first has it */
+    const wm_advice *advice;     /* NULL unless asked for */
 } wm_kernel_result;
 
 /* A configuration of a sweep that could not run. */
@@ -130,6 +134,9 @@ typedef struct {
     size_t count;
 } wm_command;
 
+/* What a report of the result is about. It is not saved. */
+typedef enum { WM_VIEW_FIGURES, WM_VIEW_EXPLANATION, WM_VIEW_ADVICE } wm_view;
+
 /* All that it points to lives in `arena`, but for the vectors' own items. */
 struct wm_result {
     const char *version;  /* warpmem's */
@@ -138,6 +145,8 @@ struct wm_result {
     WM_VECTOR(const char *) arguments; /* the words after "warpmem" that make this result again */
     wm_command *parts; /* if it was merged from the results of different commands, those */
     size_t part_count;
+    wm_view view;
+    const wm_explanation *explanation; /* for that view */
     wm_gpu_result gpu;
     WM_VECTOR(wm_kernel_result) kernels;
     WM_VECTOR(wm_skipped_result) skipped;

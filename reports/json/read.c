@@ -6,9 +6,11 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "reports/json/advice.h"
 #include "reports/json/fields.h"
 #include "reports/json/records.h"
 #include "reports/json/replay_records.h"
+#include "reports/json/request.h"
 
 static const char *text(const wm_json_cursor *object, const char *key)
 {
@@ -93,6 +95,7 @@ static void read_site(const wm_json_cursor *at, void *item)
     site->async = wm_cursor_flag(wm_cursor_member(at, "async"));
     site->bulk = optional_flag(at, "bulk");
     site->assumes_zeros = optional_flag(at, "assumes_zeros");
+    site->worst = wm_read_request(wm_cursor_member(at, "worst_request"));
     wm_site_counts *counts = &site->counts;
     for (size_t i = 0; i < WM_SITE_COUNTER_COUNT; i++)
         counts->at[i] = counter(at, wm_site_counter_info[i].key, site_needs(site->space, i));
@@ -215,6 +218,7 @@ static void read_kernel(const wm_json_cursor *at, void *item)
     wm_read_timing(wm_cursor_member(at, "timing"), &kernel->schedule);
     kernel->misses = wm_read_misses(wm_cursor_member(at, "misses"));
     kernel->timeline = wm_read_timeline(wm_cursor_member(at, "timeline"));
+    kernel->advice = wm_read_advice(wm_cursor_member(at, "advice"));
     kernel->notes =
         read_list(wm_cursor_member(at, "notes"), read_note, sizeof(wm_note), &kernel->note_count);
     kernel->sites = read_list(wm_cursor_member(at, "sites"), read_site, sizeof(wm_site_result),

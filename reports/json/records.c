@@ -1,6 +1,8 @@
 #include "reports/json/records.h"
 
+#include "reports/json/advice.h"
 #include "reports/json/replay_records.h"
+#include "reports/json/request.h"
 #include "reports/json/values.h"
 #include "result/lost_time.h"
 #include "result/time_figures.h"
@@ -82,6 +84,7 @@ json_t *wm_json_site(const wm_gpu_result *gpu, const wm_site_result *site)
     put(&object, "bulk", json_boolean(site->bulk));
     put(&object, "assumes_zeros", json_boolean(site->assumes_zeros));
     put_figures(&object, site->space, &figures);
+    put(&object, "worst_request", wm_json_request(gpu, site));
     return object;
 }
 
@@ -237,6 +240,8 @@ json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
     put(&object, "misses", wm_json_misses(kernel->misses));
     put(&object, "timeline", wm_json_timeline(kernel->timeline));
     put(&object, "notes", notes(kernel));
+    if (kernel->advice)
+        put(&object, "advice", wm_json_advice(gpu, kernel->advice));
     return object;
 }
 

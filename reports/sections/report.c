@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#include "reports/sections/sections.h"
+#include "reports/advice/advice.h"
+#include "reports/explanation/explanation.h"
 
 static const char *subject_name(wm_report *report)
 {
@@ -54,24 +55,32 @@ static void add_launch_details(wm_report *report, size_t limit)
     free(worst.items);
 }
 
+static void describe_figures(wm_report *report, size_t detailed_launches)
+{
+    add_title(report);
+    wm_add_finding(report);
+    wm_add_gpus(report);
+    wm_add_summary(report);
+    wm_add_overview(report);
+    wm_add_schedule(report);
+    wm_add_miss_causes(report);
+    if (!report->result->is_sweep)
+        add_launch_details(report, detailed_launches);
+    else if (report->ranked.count)
+        wm_add_details(report, report->ranked.items[0]);
+    wm_add_notes(report);
+    wm_add_provenance(report);
+}
+
 void wm_describe_result(wm_document *doc, const wm_result *result, size_t detailed_launches)
 {
     wm_report report;
     wm_report_open(&report, doc, result);
-
-    add_title(&report);
-    wm_add_finding(&report);
-    wm_add_gpus(&report);
-    wm_add_summary(&report);
-    wm_add_overview(&report);
-    wm_add_schedule(&report);
-    wm_add_miss_causes(&report);
-    if (!result->is_sweep)
-        add_launch_details(&report, detailed_launches);
-    else if (report.ranked.count)
-        wm_add_details(&report, report.ranked.items[0]);
-    wm_add_notes(&report);
-    wm_add_provenance(&report);
-
+    if (result->view == WM_VIEW_EXPLANATION)
+        wm_describe_explanation(&report);
+    else if (result->view == WM_VIEW_ADVICE)
+        wm_describe_advice(&report);
+    else
+        describe_figures(&report, detailed_launches);
     wm_report_close(&report);
 }

@@ -1,0 +1,3 @@
+#include "api/options.h"
+
+const wm_option_row wm_check_option_rows[] = {{0}};

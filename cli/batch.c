@@ -1,0 +1,4 @@
+#include "files.h"
+
+const wm_cli_command wm_cli_batch = {
+    .name = "batch", .operands = "", .summary = "", .description = ""};

@@ -1,0 +1,10 @@
+#ifndef WM_REPORTS_JSON_ADVICE_H
+#define WM_REPORTS_JSON_ADVICE_H
+
+#include "reports/json/cursor.h"
+#include "result/result.h"
+
+json_t *wm_json_advice(const wm_gpu_result *gpu, const wm_advice *advice);
+const wm_advice *wm_read_advice(wm_json_cursor at);
+
+#endif
