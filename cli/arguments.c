@@ -7,6 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "formats.h"
 #include "messages.h"
 
 enum { OPERAND = 1, NAME_BYTES = 81 };
@@ -106,7 +107,6 @@ static wm_status store(wm_cli_arguments *arguments, wm_cli_option_id id, const c
         arguments->wants_help = true;
         return WM_OK;
     case OPTION_FORMAT:
-        return wm_check_format(value, err);
     case OPTION_PATTERN_TEXT:
     case OPTION_OUTPUT:
         return WM_OK;
@@ -152,6 +152,8 @@ static wm_status take_option(const wm_cli_command *command, char **words, const 
     if (option->value && (!value || !*value || (value == words[1] && looks_like_an_option(value))))
         return wm_cli_fail(err, WM_ERR_USAGE, "%s needs a value: %s %s", spelling, spelling,
                            option->value);
+    if (id == OPTION_FORMAT && wm_cli_check_format(command, value, err) != WM_OK)
+        return err->status;
     return store(arguments, id, value, err);
 }
 
@@ -208,7 +210,7 @@ wm_status wm_cli_parse(const wm_cli_command *command, int argc, char **argv,
         return wm_cli_fail(err, WM_ERR_USAGE, "unexpected argument '%.80s'; the form is: %s %s",
                            arguments->operands[command->most_operands], command->name,
                            command->operands);
-    return WM_OK;
+    return arguments->wants_help ? WM_OK : wm_cli_settle_format(command, arguments, err);
 }
 
 void wm_cli_arguments_free(wm_cli_arguments *arguments)

@@ -20,7 +20,7 @@ typedef struct {
     const char *purpose, *line;
 } wm_cli_example;
 
-enum { MOST_EXAMPLES = 9 };
+enum { MOST_EXAMPLES = 9, MOST_FORMATS = 6 };
 
 typedef struct {
     const char *name;
@@ -30,9 +30,14 @@ typedef struct {
     const char *summary;
     const char *description;
     wm_cli_option_set options;
+    /* Its own formats, the default first, if it writes something other than a result. Then
+     * values[OPTION_FORMAT] is always one of these: by --format, or else by the ending of -o. */
+    const char *formats[MOST_FORMATS];
     /* Unless they need a GPU, they run in this order in an empty folder, and a test sees to it. */
     wm_cli_example examples[MOST_EXAMPLES];
     wm_status (*run)(const wm_cli_arguments *arguments, wm_error *err);
+    /* In place of `run`, for a command whose exit status is a verdict. */
+    wm_status (*judge)(const wm_cli_arguments *arguments, bool *passed, wm_error *err);
 } wm_cli_command;
 
 extern const wm_cli_command wm_cli_analyze, wm_cli_sweep, wm_cli_gen, wm_cli_dump, wm_cli_report,

@@ -10,7 +10,7 @@
 #include "help.h"
 #include "messages.h"
 
-enum { EXIT_BAD_INPUT = 2, EXIT_SYSTEM_FAILED = 3 };
+enum { EXIT_CHECK_FAILED = 1, EXIT_BAD_INPUT = 2, EXIT_SYSTEM_FAILED = 3 };
 
 static void prepare_process(void)
 {
@@ -59,20 +59,23 @@ static wm_status show_version(int argc, char **argv, wm_error *err)
     return WM_OK;
 }
 
-static wm_status run_command(const wm_cli_command *command, int argc, char **argv, wm_error *err)
+static wm_status run_command(const wm_cli_command *command, int argc, char **argv, bool *passed,
+                             wm_error *err)
 {
     wm_cli_arguments arguments;
     wm_status status = wm_cli_parse(command, argc, argv, &arguments, err);
     if (status == WM_OK && arguments.wants_help)
         wm_cli_print_help(stdout, command);
     else if (status == WM_OK)
-        status = command->run(&arguments, err);
+        status = command->judge ? command->judge(&arguments, passed, err)
+                                : command->run(&arguments, err);
     wm_cli_arguments_free(&arguments);
     return status;
 }
 
 /* Sets *command once it is known. */
-static wm_status dispatch(int argc, char **argv, const wm_cli_command **command, wm_error *err)
+static wm_status dispatch(int argc, char **argv, const wm_cli_command **command, bool *passed,
+                          wm_error *err)
 {
     if (asks_for_help(argv[0]))
         return show_help(argc, argv, err);
@@ -83,7 +86,7 @@ static wm_status dispatch(int argc, char **argv, const wm_cli_command **command,
                            "expected a command, --help or --version first, but found '%.80s'",
                            argv[0]);
     *command = wm_cli_find_command(argv[0], err);
-    return *command ? run_command(*command, argc, argv, err) : err->status;
+    return *command ? run_command(*command, argc, argv, passed, err) : err->status;
 }
 
 static wm_status flush_standard_output(wm_error *err)
@@ -102,11 +105,12 @@ int main(int argc, char **argv)
     }
     const wm_cli_command *command = NULL;
     wm_error err = {0};
-    wm_status status = dispatch(argc - 1, argv + 1, &command, &err);
+    bool passed = true;
+    wm_status status = dispatch(argc - 1, argv + 1, &command, &passed, &err);
     if (status == WM_OK)
         status = flush_standard_output(&err);
     if (status == WM_OK)
-        return EXIT_SUCCESS;
+        return passed ? EXIT_SUCCESS : EXIT_CHECK_FAILED;
     fprintf(stderr, "warpmem: %s\n", err.message);
     if (status == WM_ERR_USAGE)
         fprintf(stderr, "See 'warpmem %s%s--help'.\n", command ? command->name : "",
