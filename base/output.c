@@ -13,7 +13,7 @@ enum { BUFFER_BYTES = 64 * 1024, NAME_ATTEMPTS = 1000, DRAFT_NAME_BYTES = PATH_M
 
 struct wm_output {
     int descriptor;
-    bool owned;                   /* false for standard output */
+    bool owned;                   /* false for standard output, and once closed */
     bool direct;                  /* written in place, with no draft */
     char name[PATH_MAX];          /* for messages */
     char target[PATH_MAX];        /* with links resolved, so that a link stays a link */
@@ -125,6 +125,16 @@ static bool open_path(wm_output *output, const char *path)
     return true;
 }
 
+bool wm_is_file_path(const char *path)
+{
+    struct stat info;
+    if (!path || strcmp(path, "-") == 0)
+        return false;
+    /* Such as /dev/stdout and /dev/fd/3, which may well lead to a file. */
+    const bool is_system = strncmp(path, "/dev/", 5) == 0 || strncmp(path, "/proc/", 6) == 0;
+    return (is_system ? lstat(path, &info) : stat(path, &info)) != 0 || S_ISREG(info.st_mode);
+}
+
 wm_output *wm_output_open(const char *path, wm_error *err)
 {
     if (path && !*path) {
@@ -174,20 +184,51 @@ uint64_t wm_output_length(const wm_output *output)
     return output->length;
 }
 
+/* Does all that can fail for want of room. */
+static wm_status seal(wm_output *output, wm_error *err)
+{
+    WM_TRY(flush(output, err));
+    if (!output->direct && !output->draft[0] && !name_draft(output))
+        return wm_fail_errno(err, errno, "write", output->name);
+    if (!output->owned)
+        return WM_OK;
+    output->owned = false;
+    /* A network file system reports a full disk only now. */
+    return close(output->descriptor) == 0 ? WM_OK
+                                          : wm_fail_errno(err, errno, "write", output->name);
+}
+
 wm_status wm_output_close(wm_output *output, wm_status status, wm_error *err)
 {
     if (status == WM_OK)
-        status = flush(output, err);
-    if (status == WM_OK && !output->direct && !output->draft[0] && !name_draft(output))
-        status = wm_fail_errno(err, errno, "write", output->name);
-    /* A network file system reports a full disk only now. */
-    if (output->owned && close(output->descriptor) != 0 && status == WM_OK)
-        status = wm_fail_errno(err, errno, "write", output->name);
+        status = seal(output, err);
+    if (output->owned)
+        close(output->descriptor);
     if (status == WM_OK && !output->direct && rename(output->draft, output->target) != 0)
         status = wm_fail_errno(err, errno, "write", output->name);
     if (status != WM_OK && output->draft[0])
         unlink(output->draft);
     free(output);
+    return status;
+}
+
+wm_status wm_drafts_add(wm_drafts *drafts, const char *path, const wm_buffer *text, wm_error *err)
+{
+    if (text->failed || !WM_RESERVE(*drafts, drafts->count + 1))
+        return wm_fail_memory(err);
+    wm_output *output = wm_output_open(path, err);
+    if (!output)
+        return err->status;
+    drafts->items[drafts->count++] = output;
+    WM_TRY(wm_output_write(output, text->bytes, text->length, err));
+    return seal(output, err);
+}
+
+wm_status wm_drafts_close(wm_drafts *drafts, wm_status status, wm_error *err)
+{
+    for (size_t i = 0; i < drafts->count; i++)
+        status = wm_output_close(drafts->items[i], status, err);
+    free(drafts->items);
     return status;
 }
 

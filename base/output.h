@@ -2,7 +2,9 @@
 #ifndef WM_BASE_OUTPUT_H
 #define WM_BASE_OUTPUT_H
 
+#include "base/buffer.h"
 #include "base/error.h"
+#include "base/vector.h"
 
 typedef struct wm_output wm_output;
 
@@ -15,6 +17,16 @@ uint64_t wm_output_length(const wm_output *output);
 /* Releases the handle. If `status` is WM_OK the file takes its name; if not, it is thrown away and
  * `status` comes back, with *err untouched. */
 wm_status wm_output_close(wm_output *output, wm_status status, wm_error *err);
+
+/* Files that are all written in full before any of them takes its name. Start with a zeroed set. */
+typedef WM_VECTOR(wm_output *) wm_drafts;
+
+wm_status wm_drafts_add(wm_drafts *drafts, const char *path, const wm_buffer *text, wm_error *err);
+/* Closes each of them, in the order in which they came. */
+wm_status wm_drafts_close(wm_drafts *drafts, wm_status status, wm_error *err);
+
+/* Whether `path` is, or would become, an ordinary file in a folder: no stream, device or pipe. */
+bool wm_is_file_path(const char *path);
 
 /* Opens a file with no name in $TMPDIR, which is gone once its descriptor is closed. */
 wm_status wm_temporary_open(int *descriptor, wm_error *err);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "reports/csv.h"
-#include "reports/document/render.h"
+#include "reports/document/publish.h"
 #include "reports/json/write.h"
 #include "reports/sections/report.h"
 #include "reports/svg/pictures.h"
@@ -10,38 +10,19 @@
 /* A page can be longer than what a terminal should show. */
 enum { LAUNCHES_IN_TEXT = 3, LAUNCHES_IN_MARKDOWN = 10 };
 
-static void write_document(wm_sink *sink, const wm_result *result, size_t detailed_launches,
-                           void (*render)(wm_buffer *, const wm_document *))
-{
-    wm_document doc = {0};
-    wm_describe_result(&doc, result, detailed_launches);
-    if (doc.failed)
-        sink->text.failed = true;
-    else
-        render(&sink->text, &doc);
-    wm_doc_free(&doc);
-}
-
-static void write_text(wm_sink *sink, const wm_result *result)
-{
-    write_document(sink, result, LAUNCHES_IN_TEXT, wm_render_text);
-}
-
-static void write_markdown(wm_sink *sink, const wm_result *result)
-{
-    write_document(sink, result, LAUNCHES_IN_MARKDOWN, wm_render_markdown);
-}
-
 typedef struct {
     const char *name;
-    const char *other_name; /* like the name, also a file's ending */
-    void (*write)(wm_sink *sink, const wm_result *result);
+    const char *other_name;                                /* like the name, also a file's ending */
+    void (*write)(wm_sink *sink, const wm_result *result); /* NULL for a document */
 } report_format;
 
 static const report_format formats[] = {
-    {"text", "txt", write_text},         {"json", "json", wm_write_json},
-    {"csv", "csv", wm_write_csv_report}, {"md", "markdown", write_markdown},
-    {"svg", "svg", wm_write_svg},        {"summary-csv", "summary-csv", wm_write_csv_summary},
+    {"text", "txt", NULL},
+    {"json", "json", wm_write_json},
+    {"csv", "csv", wm_write_csv_report},
+    {"md", "markdown", NULL},
+    {"svg", "svg", NULL},
+    {"summary-csv", "summary-csv", wm_write_csv_summary},
 };
 
 static const report_format *format_named(const char *name)
@@ -73,12 +54,30 @@ wm_status wm_check_format(const char *format, wm_error *err)
     return WM_ERR_USAGE;
 }
 
+static wm_document describe(const wm_result *result, const char *format, const char *path)
+{
+    wm_document doc = wm_doc_for(format, path);
+    wm_describe_result(&doc, result,
+                       doc.medium == WM_FOR_TERMINAL ? LAUNCHES_IN_TEXT : LAUNCHES_IN_MARKDOWN);
+    return doc;
+}
+
+static void (*writer_of(const wm_result *result, const char *format))(wm_sink *, const wm_result *)
+{
+    const report_format *f = format_named(format);
+    return strcmp(f->name, "svg") == 0 && result->view == WM_VIEW_FIGURES ? wm_write_svg : f->write;
+}
+
 char *wm_result_render(const wm_result *result, const char *format, wm_error *err)
 {
     if (wm_check_format(format, err) != WM_OK)
         return NULL;
+    if (!writer_of(result, format)) {
+        wm_document doc = describe(result, format, NULL);
+        return wm_doc_render(&doc, format, err);
+    }
     wm_sink sink = {.err = err};
-    format_named(format)->write(&sink, result);
+    writer_of(result, format)(&sink, result);
     if (!wm_sink_drain(&sink))
         wm_buffer_free(&sink.text);
     return sink.text.bytes;
@@ -88,10 +87,14 @@ wm_status wm_result_write(const wm_result *result, const char *format, const cha
                           wm_error *err)
 {
     WM_TRY(wm_check_format(format, err));
+    if (!writer_of(result, format)) {
+        wm_document doc = describe(result, format, path);
+        return wm_doc_write(&doc, format, path, err);
+    }
     wm_sink sink = {.output = wm_output_open(path, err), .err = err};
     if (!sink.output)
         return err->status;
-    format_named(format)->write(&sink, result);
+    writer_of(result, format)(&sink, result);
     wm_sink_drain(&sink);
     wm_buffer_free(&sink.text);
     return wm_output_close(sink.output, sink.status, err);

@@ -7,8 +7,10 @@ enum { NAME_WIDTH = 64 };
 
 void wm_doc_free(wm_document *doc)
 {
-    for (size_t i = 0; i < doc->blocks.count; i++)
+    for (size_t i = 0; i < doc->blocks.count; i++) {
         free(doc->blocks.items[i].cells.items);
+        wm_buffer_free(&doc->blocks.items[i].drawing.body);
+    }
     free(doc->blocks.items);
     wm_arena_free(&doc->arena);
 }
@@ -64,6 +66,24 @@ void wm_doc_add(wm_document *doc, wm_block_kind kind, const char *format, ...)
     const char *text = checked(doc, wm_arena_vprintf(&doc->arena, format, args));
     va_end(args);
     doc->failed |= !WM_PUSH(doc->blocks, (wm_block){.kind = kind, .text = text});
+}
+
+bool wm_doc_shows_figures(const wm_document *doc)
+{
+    return doc->medium == WM_FOR_PAGE || doc->medium == WM_FOR_SHEET;
+}
+
+void wm_doc_figure(wm_document *doc, const char *name, const char *alt_text, wm_svg *drawing)
+{
+    const wm_block figure = {.kind = WM_BLOCK_FIGURE,
+                             .text = wm_doc_printf(doc, "%s", alt_text),
+                             .name = wm_doc_printf(doc, "%s", name),
+                             .drawing = *drawing};
+    const bool kept = wm_doc_shows_figures(doc) && WM_PUSH(doc->blocks, figure);
+    doc->failed |= drawing->body.failed || kept != wm_doc_shows_figures(doc);
+    if (!kept)
+        wm_buffer_free(&drawing->body);
+    *drawing = (wm_svg){0};
 }
 
 void wm_doc_row(wm_document *doc)

@@ -9,6 +9,7 @@
 #include "base/buffer.h"
 #include "base/unicode.h"
 #include "base/vector.h"
+#include "reports/svg/svg.h"
 
 enum { WM_PAGE_WIDTH = 100 };
 
@@ -25,8 +26,10 @@ typedef enum {
     WM_BLOCK_ITEM,    /* of a list */
     WM_BLOCK_SOURCE,  /* one line of C, which may be shortened */
     WM_BLOCK_PYTHON,  /* the same in Python */
+    WM_BLOCK_CODE,    /* lines of C to paste, never shortened; each must be printable */
     WM_BLOCK_COMMAND, /* lines for a shell, to be shown exactly as they are */
     WM_BLOCK_PICTURE, /* lines of our own ASCII, the same */
+    WM_BLOCK_FIGURE,  /* a drawing; its text says what it shows, for those who cannot see it */
     WM_BLOCK_TABLE
 } wm_block_kind;
 
@@ -50,9 +53,20 @@ typedef struct {
     const char *text;
     size_t rows, columns;
     WM_VECTOR(wm_cell) cells; /* row by row */
+    const char *name, *file;  /* a figure's; it has a file once it is written beside Markdown */
+    wm_svg drawing;
 } wm_block;
 
+/* Where a document will be read, which decides how much is worth putting in it. */
+typedef enum {
+    WM_FOR_TERMINAL, /* plain text */
+    WM_FOR_COMMENT,  /* Markdown with no files beside it */
+    WM_FOR_PAGE,     /* Markdown in a file, or HTML */
+    WM_FOR_SHEET     /* SVG, which has the figures alone */
+} wm_medium;
+
 typedef struct {
+    wm_medium medium;
     WM_VECTOR(wm_block) blocks;
     wm_arena arena;
     bool failed;
@@ -75,6 +89,12 @@ const char *wm_doc_name(wm_document *doc, const char *name);
 /* ---- Blocks ---- */
 
 void wm_doc_add(wm_document *doc, wm_block_kind kind, const char *format, ...) WM_PRINTF(3, 4);
+
+/* If not, a section need not draw, and may give a WM_BLOCK_PICTURE instead. */
+bool wm_doc_shows_figures(const wm_document *doc);
+/* Adds the drawing if figures are shown, and in any case releases it. `name` is a few words of
+ * ours, such as "bank-map", for the name of its file; those that recur are numbered. */
+void wm_doc_figure(wm_document *doc, const char *name, const char *alt_text, wm_svg *drawing);
 
 /* Starts a row, and a table unless the last block is one. Each row has the same cells. */
 void wm_doc_row(wm_document *doc);

@@ -105,6 +105,19 @@ static void add_line(wm_buffer *out, const char *marker, const char *text)
     wm_end_line(out);
 }
 
+static void add_image(wm_buffer *out, const wm_block *figure)
+{
+    wm_buffer_text(out, "![");
+    add_inline(out, figure->text, false);
+    wm_buffer_text(out, "](");
+    for (const char *at = figure->file; *at; at++)
+        if (is_alphanumeric(*at) || strchr("-._", *at))
+            wm_buffer_add(out, at, 1);
+        else
+            wm_buffer_printf(out, "%%%02X", (unsigned char)*at);
+    wm_buffer_text(out, ")\n");
+}
+
 static void add_block(wm_buffer *out, const wm_block *block)
 {
     switch (block->kind) {
@@ -121,6 +134,7 @@ static void add_block(wm_buffer *out, const wm_block *block)
         add_line(out, "- ", block->text);
         break;
     case WM_BLOCK_SOURCE:
+    case WM_BLOCK_CODE:
         add_fenced(out, "c", block->text);
         break;
     case WM_BLOCK_PYTHON:
@@ -131,6 +145,10 @@ static void add_block(wm_buffer *out, const wm_block *block)
         break;
     case WM_BLOCK_PICTURE:
         add_fenced(out, "text", block->text);
+        break;
+    case WM_BLOCK_FIGURE:
+        if (block->file)
+            add_image(out, block);
         break;
     case WM_BLOCK_TABLE:
         add_row(out, block, 0, TITLES);

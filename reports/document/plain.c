@@ -58,6 +58,16 @@ void wm_plain_code(wm_buffer *out, const char *text, size_t column)
     wm_end_line(out);
 }
 
+static void add_indented(wm_buffer *out, const char *text)
+{
+    wm_span rest = wm_span_of(text);
+    for (wm_span line; wm_span_split(&rest, "\n", &line);) {
+        wm_buffer_repeat(out, ' ', CODE_INDENT);
+        wm_buffer_add(out, line.start, line.length);
+        wm_end_line(out);
+    }
+}
+
 static void add_heading(wm_buffer *out, const char *text, char underline)
 {
     add_wrapped(out, "", text);
@@ -85,6 +95,11 @@ static void add_block(wm_buffer *out, const wm_block *block, wm_buffer *scratch)
     case WM_BLOCK_PYTHON:
         wm_buffer_repeat(out, ' ', CODE_INDENT);
         wm_plain_code(out, block->text, CODE_INDENT);
+        break;
+    case WM_BLOCK_CODE:
+        add_indented(out, block->text);
+        break;
+    case WM_BLOCK_FIGURE:
         break;
     case WM_BLOCK_PICTURE:
     case WM_BLOCK_COMMAND:

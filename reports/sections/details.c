@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/mangled.h"
-#include "reports/sections/sections.h"
+#include "reports/advice/advice.h"
+#include "reports/explanation/explanation.h"
 
 enum { MOST_BUFFERS = 20, FULL_NAME_WIDTH = 86 };
 
@@ -145,5 +146,8 @@ void wm_add_details(wm_report *report, const wm_kernel_result *kernel)
     wm_add_footnotes(report);
     add_traffic(report, kernel);
     wm_add_hit_curves(report, kernel);
+    if (report->doc->medium != WM_FOR_TERMINAL)
+        wm_add_worst_requests(report, kernel);
+    wm_add_advice(report, kernel);
     wm_add_timeline(report, kernel);
 }

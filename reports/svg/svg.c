@@ -109,6 +109,13 @@ void wm_svg_caption(wm_svg *svg, const char *text)
     add_text(svg, WM_INK_FAINT, (wm_point){MARGIN, svg->height - 6}, "", text, CAPTION_LETTERS);
 }
 
+void wm_svg_append(wm_svg *svg, const wm_svg *part)
+{
+    add_number(&svg->body, "<g transform=\"translate(0 ", ceil(svg->height), ")\">\n");
+    wm_buffer_printf(&svg->body, "%s</g>\n", wm_buffer_view(&part->body));
+    svg->height = ceil(svg->height) + part->height;
+}
+
 static void add_inks(wm_buffer *out, bool dark)
 {
     for (int ink = 0; ink < WM_INK_COUNT; ink++)
@@ -116,12 +123,13 @@ static void add_inks(wm_buffer *out, bool dark)
                          colours[ink][dark]);
 }
 
-void wm_svg_finish(wm_svg *svg, const char *title, wm_buffer *out)
+void wm_svg_write(const wm_svg *svg, const char *title, wm_buffer *out)
 {
     const uint32_t height = (uint32_t)ceil(svg->height) + MARGIN;
     wm_buffer_printf(out,
                      "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
-                     "viewBox=\"0 0 %d %u\" role=\"img\" font-family=\"sans-serif\" "
+                     "viewBox=\"0 0 %d %u\" role=\"img\" " WM_SVG_SIGNATURE
+                     " font-family=\"sans-serif\" "
                      "font-size=\"12\">\n<title>",
                      WM_SVG_WIDTH, height, WM_SVG_WIDTH, height);
     add_escaped(out, title, CAPTION_LETTERS);
@@ -133,5 +141,10 @@ void wm_svg_finish(wm_svg *svg, const char *title, wm_buffer *out)
         out, "}\n</style>\n<rect class=\"f%d\" width=\"100%%\" height=\"100%%\"/>\n%s</svg>\n",
         WM_INK_PAPER, wm_buffer_view(&svg->body));
     out->failed |= svg->body.failed;
+}
+
+void wm_svg_finish(wm_svg *svg, const char *title, wm_buffer *out)
+{
+    wm_svg_write(svg, title, out);
     wm_buffer_free(&svg->body);
 }

@@ -5,6 +5,9 @@
 
 #include "base/buffer.h"
 
+/* In the first line of each of our files, to tell them from the user's own. */
+#define WM_SVG_SIGNATURE "class=\"warpmem\""
+
 enum { WM_SVG_WIDTH = 960, WM_SVG_LETTER_WIDTH = 7 /* on average, and generously */ };
 
 /* X(id, on a light page, on a dark one). The four colours differ in lightness too, and stay apart
@@ -46,7 +49,12 @@ void wm_svg_text(wm_svg *svg, wm_ink ink, wm_point at, wm_align align, const cha
 void wm_svg_heading(wm_svg *svg, const char *text);
 void wm_svg_caption(wm_svg *svg, const char *text);
 
-/* Appends the whole file to `out`, and releases the picture. */
+/* Copies another picture to the bottom of this one. */
+void wm_svg_append(wm_svg *svg, const wm_svg *part);
+
+/* Appends the whole file to `out`. */
+void wm_svg_write(const wm_svg *svg, const char *title, wm_buffer *out);
+/* The same, and releases the picture. */
 void wm_svg_finish(wm_svg *svg, const char *title, wm_buffer *out);
 
 #endif
