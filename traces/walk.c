@@ -62,19 +62,47 @@ static wm_status walk_block(walk *w, wm_error *err)
     return WM_OK;
 }
 
-wm_status wm_kernel_walk(const wm_kernel *kernel, wm_visit_fn *visit, void *context, wm_error *err)
+/* The first of `count` picks that is not below `from`. Each of the inner ones is somewhere in its
+ * own stretch of the grid, since evenly spaced ones could all lie on one edge. */
+static uint64_t next_pick(uint64_t blocks, uint64_t count, uint64_t from)
 {
-    walk w = {.kernel = kernel, .visit = visit, .context = context};
-    WM_TRY(kernel->open_reader(kernel, &w.reader, err));
+    if (count >= blocks || from == 0 || from >= blocks)
+        return from;
+    const uint64_t stretch = blocks / count;
+    for (uint64_t i = 1; i + 1 < count; i++) {
+        const uint64_t pick = i * stretch + (i * WM_GOLDEN >> 32) % stretch;
+        if (pick >= from)
+            return pick;
+    }
+    return blocks - 1;
+}
+
+static wm_status walk_picks(walk *w, uint64_t count, wm_error *err)
+{
+    const wm_kernel *kernel = w->kernel;
+    const uint64_t blocks = wm_dim3_volume(kernel->launch.grid);
+    WM_TRY(kernel->open_reader(kernel, &w->reader, err));
     wm_status status = WM_OK;
-    for (w.number = kernel->next_block(kernel, 0); w.number != WM_NO_BLOCK && status == WM_OK;
-         w.number = kernel->next_block(kernel, w.number + 1)) {
-        status = w.reader->open_block(w.reader, w.number, &w.block, err);
+    for (w->number = kernel->next_block(kernel, 0); w->number != WM_NO_BLOCK && status == WM_OK;
+         w->number = kernel->next_block(kernel, next_pick(blocks, count, w->number + 1))) {
+        status = w->reader->open_block(w->reader, w->number, &w->block, err);
         if (status == WM_OK) {
-            status = walk_block(&w, err);
-            w.reader->close_block(w.reader, w.block);
+            status = walk_block(w, err);
+            w->reader->close_block(w->reader, w->block);
         }
     }
-    w.reader->close(w.reader);
+    w->reader->close(w->reader);
     return status;
+}
+
+wm_status wm_kernel_walk(const wm_kernel *kernel, wm_visit_fn *visit, void *context, wm_error *err)
+{
+    return walk_picks(&(walk){.kernel = kernel, .visit = visit, .context = context}, UINT64_MAX,
+                      err);
+}
+
+wm_status wm_kernel_walk_some(const wm_kernel *kernel, uint32_t count, wm_visit_fn *visit,
+                              void *context, wm_error *err)
+{
+    return walk_picks(&(walk){.kernel = kernel, .visit = visit, .context = context}, count, err);
 }

@@ -12,4 +12,8 @@ typedef wm_status wm_visit_fn(void *context, uint64_t block, uint32_t warp, cons
  * ahead. */
 wm_status wm_kernel_walk(const wm_kernel *kernel, wm_visit_fn *visit, void *context, wm_error *err);
 
+/* The same for at most `count` blocks from all over the grid, with the first and the last. */
+wm_status wm_kernel_walk_some(const wm_kernel *kernel, uint32_t count, wm_visit_fn *visit,
+                              void *context, wm_error *err);
+
 #endif
