@@ -14,6 +14,10 @@ typedef struct {
     const char *name;
     uint64_t address, bytes;
     uint8_t space; /* wm_space */
+    /* As declared; 0 when unknown, and not stored. An element may be a vector or a struct. A row is
+     * the last dimension of an array that has several. */
+    uint32_t element_bytes;
+    uint64_t row_bytes;
 } wm_array;
 
 /* A zeroed launch is empty. Its text lives in `arena`. */

@@ -117,6 +117,16 @@ static void place_launch_sized(placer *p)
     }
 }
 
+static void describe_rows(wm_setup *s, const wm_ctype *type, wm_array *entry)
+{
+    const wm_ctype *row = NULL;
+    for (; type->kind == WM_TYPE_ARRAY; type = type->element)
+        row = type->element->kind == WM_TYPE_ARRAY ? type->element : row;
+    const uint64_t element_bytes = wm_layout_of(s, type).size.bytes;
+    entry->element_bytes = element_bytes <= UINT32_MAX ? (uint32_t)element_bytes : 0;
+    entry->row_bytes = row ? wm_layout_of(s, row).size.bytes : 0;
+}
+
 static void add_to_program(const placer *p, wm_builder *b)
 {
     wm_setup *s = p->setup;
@@ -132,8 +142,11 @@ static void add_to_program(const placer *p, wm_builder *b)
         }
         if (sizing_of(array) == SIZED_BY_LAUNCH)
             launch_sized = placed;
-        const wm_array entry = {wm_need(&s->reporter, wm_arena_string(arena, array->name)),
-                                placed->address, placed->bytes, (uint8_t)home_of(array)};
+        wm_array entry = {.name = wm_need(&s->reporter, wm_arena_string(arena, array->name)),
+                          .address = placed->address,
+                          .bytes = placed->bytes,
+                          .space = (uint8_t)home_of(array)};
+        describe_rows(s, array->type, &entry);
         placed->number = wm_build_array(b, entry, wm_array_contents(s, array, arena));
     }
 }

@@ -14,9 +14,10 @@ static uint64_t mbarrier_bytes(const wm_ptx_lowering *l)
 static uint32_t barrier_array(wm_ptx_lowering *l)
 {
     if (l->regions.barriers == WM_NONE) {
-        const wm_array array = {"an mbarrier", 0,
-                                mbarrier_bytes(l) + (uint64_t)WM_NAMED_BARRIERS * STATE_BYTES,
-                                WM_SPACE_SHARED};
+        const wm_array array = {.name = "an mbarrier",
+                                .bytes =
+                                    mbarrier_bytes(l) + (uint64_t)WM_NAMED_BARRIERS * STATE_BYTES,
+                                .space = WM_SPACE_SHARED};
         l->regions.barriers = wm_build_array(l->b, array, (wm_contents){.read = wm_read_zeros});
     }
     return l->regions.barriers;

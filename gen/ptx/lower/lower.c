@@ -32,8 +32,9 @@ static void assume_unwritten_registers(wm_ptx_lowering *l)
         if (is_written[reg] || !body->registers.items[reg].use_count)
             continue;
         if (zero == WM_NONE) {
-            const wm_array array = {"a register that is never written", 0, sizeof(uint64_t),
-                                    WM_SPACE_CONSTANT};
+            const wm_array array = {.name = "a register that is never written",
+                                    .bytes = sizeof(uint64_t),
+                                    .space = WM_SPACE_CONSTANT};
             const uint32_t memory = wm_build_array(
                 l->b, array, (wm_contents){.read = wm_read_zeros, .is_assumed = true});
             zero = wm_build_read(l->b, memory, WM_U64, (wm_place){0}, WM_REG_ZERO);

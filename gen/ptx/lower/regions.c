@@ -180,8 +180,10 @@ void wm_ptx_build_arrays(wm_ptx_lowering *l)
     assume_zeros(l);
     for (size_t i = 0; i < l->regions.list.count; i++) {
         const wm_ptx_region *region = &l->regions.list.items[i];
-        const wm_array array = {region->name, region->start, region->bytes,
-                                (uint8_t)wm_ptx_traced_space(region->space)};
+        const wm_array array = {.name = region->name,
+                                .address = region->start,
+                                .bytes = region->bytes,
+                                .space = (uint8_t)wm_ptx_traced_space(region->space)};
         const bool others_write = l->has_cluster && region->space == WM_PTX_SHARED;
         (void)wm_build_array(l->b, array,
                              others_write ? l->regions.list.items[l->regions.remote].contents
