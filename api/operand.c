@@ -1,0 +1,140 @@
+#include "api/operand.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "api/options.h"
+#include "api/workload.h"
+#include "reports/diff/profile/profile.h"
+#include "reports/json/read.h"
+#include "traces/trace.h"
+
+/* A profiled program's own output comes before the table. */
+enum { LONGEST_PREAMBLE = 64 << 20, LARGEST_FILE = 1 << 30 };
+
+void wm_operand_free(wm_operand *operand)
+{
+    if (!operand)
+        return;
+    wm_workload_free(operand->workload);
+    if (operand->input)
+        wm_input_close(operand->input);
+    free(operand);
+}
+
+static bool names_a_file(const char *name)
+{
+    struct stat info;
+    return strcmp(name, "-") == 0 || (!wm_embedded_find(wm_builtin_patterns, name) &&
+                                      stat(name, &info) == 0 && !S_ISDIR(info.st_mode));
+}
+
+static wm_status peek_past_preamble(wm_input *input, wm_span *head, wm_error *err)
+{
+    WM_TRY(wm_input_peek(input, head, err));
+    for (size_t length = WM_INPUT_HEAD; head->length >= length && length < LONGEST_PREAMBLE;) {
+        length *= 4;
+        WM_TRY(wm_input_peek_far(input, length, head, err));
+    }
+    return WM_OK;
+}
+
+static wm_status recognise(wm_input *input, wm_operand_kind *kind, wm_error *err)
+{
+    bool is_trace = false;
+    WM_TRY(wm_trace_recognise(input, &is_trace, err));
+    if (is_trace)
+        return WM_OK;
+    wm_span head;
+    WM_TRY(peek_past_preamble(input, &head, err));
+    wm_span start = wm_span_trim(head);
+    if (wm_profile_sniff(head))
+        *kind = WM_OPERAND_PROFILE;
+    else if (wm_span_skip(&start, "{"))
+        *kind = WM_OPERAND_RESULT;
+    return WM_OK;
+}
+
+static wm_status open_file(wm_operand *operand, const char *name, wm_error *err)
+{
+    operand->input = wm_input_open(name, err);
+    if (!operand->input)
+        return err->status;
+    WM_TRY(recognise(operand->input, &operand->kind, err));
+    if (operand->kind != WM_OPERAND_WORKLOAD)
+        return WM_OK;
+    struct stat info;
+    if (stat(name, &info) != 0 || !S_ISREG(info.st_mode))
+        return wm_fail(err, WM_ERR_INPUT, "%.300s: save this workload as a file first", name);
+    operand->workload = wm_workload_open(name, err);
+    return operand->workload ? WM_OK : err->status;
+}
+
+static wm_operand *open_operand(const char *name, const char *text, wm_error *err)
+{
+    wm_operand *operand = calloc(1, sizeof *operand);
+    if (!operand) {
+        (void)wm_fail_memory(err);
+        return NULL;
+    }
+    bool opened = false;
+    if (!text && names_a_file(name)) {
+        opened = open_file(operand, name, err) == WM_OK;
+    } else {
+        operand->workload =
+            text ? wm_workload_from_text(name, text, err) : wm_workload_open(name, err);
+        opened = operand->workload != NULL;
+    }
+    if (opened)
+        return operand;
+    wm_operand_free(operand);
+    return NULL;
+}
+
+wm_operand *wm_operand_open(const char *name, wm_error *err)
+{
+    return open_operand(name, NULL, err);
+}
+
+wm_operand *wm_operand_from_text(const char *name, const char *text, wm_error *err)
+{
+    return open_operand(name, text, err);
+}
+
+wm_operand_kind wm_operand_kind_of(const wm_operand *operand)
+{
+    return operand->kind;
+}
+
+wm_workload *wm_operand_workload(wm_operand *operand)
+{
+    return operand->workload;
+}
+
+wm_status wm_operand_read(wm_operand *operand, wm_buffer *text, wm_error *err)
+{
+    return wm_input_read_text(operand->input, LARGEST_FILE, text, err);
+}
+
+wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_error *err)
+{
+    if (operand->workload) {
+        const bool sweeps = options && (options->varied.count || wm_options_list_blocks(options));
+        return (sweeps ? wm_sweep : wm_analyze)(operand->workload, options, err);
+    }
+    const char *name = wm_input_name(operand->input);
+    if (operand->kind == WM_OPERAND_PROFILE) {
+        wm_error_set(err, WM_ERR_INPUT,
+                     "%.300s is from Nsight Compute, and neither a workload nor a saved result; "
+                     "`warpmem diff` sets it beside one of those",
+                     name);
+        return NULL;
+    }
+    wm_buffer text = {0};
+    wm_result *result = wm_operand_read(operand, &text, err) == WM_OK
+                            ? wm_result_parse(name, wm_buffer_span(&text), err)
+                            : NULL;
+    wm_buffer_free(&text);
+    return result;
+}

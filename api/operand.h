@@ -1,0 +1,16 @@
+/* A workload, a saved result or a profile. */
+#ifndef WM_API_OPERAND_H
+#define WM_API_OPERAND_H
+
+#include "traces/input.h"
+
+struct wm_operand {
+    wm_operand_kind kind;
+    wm_workload *workload;
+    wm_input *input; /* of the other two */
+};
+
+/* Appends the whole of a saved result or a profile. */
+wm_status wm_operand_read(wm_operand *operand, wm_buffer *text, wm_error *err);
+
+#endif

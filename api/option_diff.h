@@ -1,0 +1,19 @@
+#ifndef WM_API_OPTION_DIFF_H
+#define WM_API_OPTION_DIFF_H
+
+#include "api/option_row.h"
+#include "result/pairing.h"
+
+typedef struct wm_side_setting {
+    const char *name, *value; /* as wm_options_set takes them */
+    struct wm_side_setting *next;
+} wm_side_setting;
+
+/* A zeroed one has every default. Its memory is in the options' arena. */
+typedef struct {
+    wm_side_setting *first[WM_SIDE_COUNT], *last[WM_SIDE_COUNT];
+} wm_diff_options;
+
+extern const wm_option_row wm_diff_option_rows[];
+
+#endif
