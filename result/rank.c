@@ -5,6 +5,9 @@
 
 #include "result/result.h"
 
+/* In the note that ranking adds, and in no other. */
+#define AS_MANY_BYTES " as many bytes are "
+
 typedef struct {
     wm_kernel_result kernel;
     double loaded, stored; /* bytes that lanes asked global memory for */
@@ -124,7 +127,7 @@ static bool flag(wm_arena *arena, entry *mine, const entry *full)
     const bool by_stores = mine->stored < full->stored;
     const double share = by_stores ? mine->stored / full->stored : mine->loaded / full->loaded;
     wm_note *notes = wm_arena_alloc(arena, kernel->note_count + 1, sizeof *notes);
-    const char *text = wm_arena_printf(arena, "only %u%% as many bytes are %s as with block %s",
+    const char *text = wm_arena_printf(arena, "only %u%%" AS_MANY_BYTES "%s as with block %s",
                                        (uint32_t)(100 * share), by_stores ? "stored" : "loaded",
                                        wm_dim3_format(full->kernel.config.block).text);
     if (!notes || !text)
@@ -177,6 +180,16 @@ void wm_result_mark_ties(wm_result *result)
         if (&kernels[i] != best && !wm_kernel_incomplete(&kernels[i]) &&
             wm_times_tie(&result->gpu, best, &kernels[i]))
             best->ties = kernels[i].ties = true;
+}
+
+void wm_result_unrank(wm_result *result)
+{
+    for (size_t i = 0; i < result->kernels.count; i++) {
+        wm_kernel_result *kernel = &result->kernels.items[i];
+        const wm_note *last = kernel->note_count ? &kernel->notes[kernel->note_count - 1] : NULL;
+        if (last && last->kind == WM_NOTE_INCOMPLETE && strstr(last->text, AS_MANY_BYTES))
+            kernel->note_count--;
+    }
 }
 
 wm_status wm_result_rank(wm_result *result, wm_error *err)

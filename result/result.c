@@ -21,6 +21,9 @@ void wm_result_free(wm_result *result)
 {
     if (!result)
         return;
+    for (size_t i = 0; i < result->jobs.count; i++)
+        wm_result_free(result->jobs.items[i]);
+    free(result->jobs.items);
     free(result->arguments.items);
     free(result->kernels.items);
     free(result->skipped.items);
@@ -63,7 +66,47 @@ bool wm_result_is_partial(const wm_result *result)
     for (size_t i = 0; i < result->kernels.count; i++)
         if (wm_kernel_is_partial(&result->kernels.items[i]))
             return true;
-    return false;
+    for (size_t i = 0; i < result->jobs.count; i++)
+        if (wm_result_is_partial(result->jobs.items[i]))
+            return true;
+    return result->shards.count != 0;
+}
+
+size_t wm_result_job_count(const wm_result *result)
+{
+    return result->jobs.count;
+}
+
+wm_job wm_result_job(const wm_result *result, size_t index)
+{
+    if (index >= result->jobs.count)
+        return (wm_job){0};
+    const wm_result *job = result->jobs.items[index];
+    return (wm_job){job->job, job->gpu.name, job->failure, job};
+}
+
+size_t wm_result_failed_jobs(const wm_result *result)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < result->jobs.count; i++)
+        count += result->jobs.items[i]->failure != NULL;
+    return count;
+}
+
+wm_status wm_result_conclude(wm_result *result, const char *first_skip, wm_error *err)
+{
+    const size_t skipped = result->skipped.count;
+    if (result->kernels.count || !skipped || result->shards.count)
+        return wm_result_rank(result, err);
+    /* A job's words must not depend on whether it was merged from shards, which keep one line. */
+    wm_error_set(err, WM_ERR_LAUNCH, "%s",
+                 first_skip && !result->job ? first_skip : result->skipped.items->reason);
+    if (skipped > 1)
+        wm_error_prefix(err, "none of the %zu configurations can launch. The first:\n", skipped);
+    if (!result->job)
+        return WM_ERR_LAUNCH;
+    result->failure = wm_arena_string(&result->arena, err->message);
+    return result->failure ? WM_OK : wm_fail_memory(err);
 }
 
 uint64_t wm_launch_number(const wm_result *result, const wm_kernel_result *kernel)

@@ -71,6 +71,7 @@ typedef struct {
     wm_param *params;
     size_t param_count;
     const char *workload; /* as the user named it; "" unless a sweep ranks several */
+    uint64_t position;    /* among all of a sweep's configurations; only a shard saves it */
 } wm_config_result;
 
 /* How a launch was replayed. All zero in a result that was saved without it. */
@@ -134,6 +135,17 @@ typedef struct {
     size_t count;
 } wm_command;
 
+enum { WM_SHARD_LIMIT = 100000 };
+
+/* Which parts of a sweep or a plan a result holds. All zero if it is the whole. */
+typedef struct {
+    uint32_t count;       /* the N of --shard I/N */
+    const uint32_t *held; /* the values of I, ascending */
+    size_t held_count;
+    uint64_t configurations;     /* of the whole */
+    const char *inputs, *preset; /* digests of their contents */
+} wm_shards;
+
 /* What a report of the result is about. It is not saved. */
 typedef enum { WM_VIEW_FIGURES, WM_VIEW_EXPLANATION, WM_VIEW_ADVICE } wm_view;
 
@@ -150,6 +162,12 @@ struct wm_result {
     wm_gpu_result gpu;
     WM_VECTOR(wm_kernel_result) kernels;
     WM_VECTOR(wm_skipped_result) skipped;
+    wm_shards shards;
+    /* A plan's result has no GPU and no entries, but a result for each job on each of its GPUs. */
+    WM_VECTOR(wm_result *) jobs;
+    const char *job;     /* in one of those, the job's name; otherwise NULL */
+    const char *failure; /* why that job has no entries, or NULL */
+    uint64_t failed_at;  /* the position of the configuration that failed it */
     wm_arena arena;
 };
 
@@ -177,6 +195,11 @@ const char *wm_kernel_incomplete(const wm_kernel_result *kernel);
 /* Orders a sweep's kernels fastest first. Those that do less work than another shape of the same
  * workload, kernel and parameters get a note that says so, and all incomplete ones go last. */
 wm_status wm_result_rank(wm_result *result, wm_error *err);
+/* Takes back the notes that ranking added, so that the entries can be ranked among others. */
+void wm_result_unrank(wm_result *result);
+/* Ranks all of a sweep's entries. If it has none but skipped ones, that is a job's `failure`, and
+ * otherwise an error. `first_skip` is the whole message of the first, or NULL. */
+wm_status wm_result_conclude(wm_result *result, const char *first_skip, wm_error *err);
 /* Sets `ties` in each entry. Ranking does so itself. */
 void wm_result_mark_ties(wm_result *result);
 bool wm_times_tie(const wm_gpu_result *gpu, const wm_kernel_result *faster,
