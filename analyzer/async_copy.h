@@ -12,9 +12,10 @@ typedef struct {
 
 /* A warp's latest shared half, and what was counted for it. */
 typedef struct {
-    wm_copy_half to; /* has no lanes once it is matched */
+    wm_copy_half to;
     uint32_t site;
     uint32_t wavefronts, ideal;
+    uint64_t address; /* its base, whole */
 } wm_open_copy;
 
 wm_copy_half wm_copy_half_of(const wm_event *event);

@@ -14,7 +14,7 @@ static bool in_pairs(const wm_shape *shape, uint32_t distance)
 }
 
 /* A group asks for 128 bytes. Lanes that load in pairs share their halves, so twice as many fit. */
-static uint32_t lanes_in_group(const wm_site *site, const wm_shape *shape)
+uint32_t wm_bank_group_lanes(const wm_site *site, const wm_shape *shape)
 {
     if (site->width <= WM_WORD_BYTES)
         return WM_WARP_LANES;
@@ -44,7 +44,7 @@ wm_cost wm_bank_cost(const wm_site *site, const wm_lane_request *request)
     if (WM_UNLIKELY(request->gpu->banks != WM_BANKS_PAIRED))
         return wm_old_bank_cost(site, request);
     const uint32_t mask = request->shape->mask;
-    const uint32_t size = lanes_in_group(site, request->shape);
+    const uint32_t size = wm_bank_group_lanes(site, request->shape);
     uint32_t wavefronts = 0;
     uint32_t groups = 0;
     for (uint32_t first = 0; first < WM_WARP_LANES; first += size) {

@@ -20,9 +20,12 @@ bool wm_config_result_copy(wm_arena *arena, const char *name, wm_dim3 block, con
                            size_t param_count, wm_config_result *config)
 {
     copier c = {.arena = arena};
-    *config = (wm_config_result){copy_text(&c, name), block,
-                                 wm_arena_copy(arena, params, param_count, sizeof *params),
-                                 param_count, ""};
+    *config =
+        (wm_config_result){.name = copy_text(&c, name),
+                           .block = block,
+                           .params = wm_arena_copy(arena, params, param_count, sizeof *params),
+                           .param_count = param_count,
+                           .workload = ""};
     for (size_t i = 0; config->params && i < param_count; i++) {
         config->params[i].name = copy_text(&c, params[i].name);
         config->params[i].word = params[i].word ? copy_text(&c, params[i].word) : NULL;
@@ -140,6 +143,7 @@ static bool collect_sites(copier *c, const wm_gpu *gpu, const wm_launch *launch,
         wm_site_result *added = &entry->sites[entry->site_count++];
         *added = describe_site(c, launch, site, entry->lines);
         added->counts = counts;
+        added->worst = done->worst[i];
         if (site->space != WM_SPACE_CONSTANT)
             added->transaction_bytes =
                 site->space == WM_SPACE_SHARED ? wm_bank_row_bytes(gpu) : wm_transaction_bytes(gpu);

@@ -34,6 +34,13 @@ wm_cost wm_bank_cost(const wm_site *site, const wm_lane_request *request);
 wm_cost wm_old_coalesce(const wm_site *site, const wm_lane_request *request, wm_line_use *lines);
 wm_cost wm_old_bank_cost(const wm_site *site, const wm_lane_request *request);
 
+/* How many consecutive lanes each of the last three serves together. */
+uint32_t wm_bank_group_lanes(const wm_site *site, const wm_shape *shape);
+uint32_t wm_old_group_lanes(const wm_gpu *gpu, const wm_site *site);
+uint32_t wm_old_bank_group_lanes(const wm_gpu *gpu, const wm_site *site);
+/* Whether Fermi or Kepler loads the site's lines into L1, and so moves them whole. */
+bool wm_fills_l1(const wm_site *site, const wm_gpu *gpu);
+
 static inline bool wm_works_by_half_warps(const wm_gpu *gpu)
 {
     return gpu->coalescing == WM_COALESCE_HALF_WARP_STRICT ||

@@ -73,6 +73,13 @@ static uint32_t group_wavefronts(const bank_request *r, uint32_t group)
     return wavefronts;
 }
 
+uint32_t wm_old_bank_group_lanes(const wm_gpu *gpu, const wm_site *site)
+{
+    if (gpu->banks == WM_BANKS_HALF_WARP)
+        return WM_HALF_WARP;
+    return WM_MIN(wm_bank_row_bytes(gpu) / site->width, WM_WARP_LANES);
+}
+
 wm_cost wm_old_bank_cost(const wm_site *site, const wm_lane_request *request)
 {
     const wm_gpu *gpu = request->gpu;
@@ -85,8 +92,7 @@ wm_cost wm_old_bank_cost(const wm_site *site, const wm_lane_request *request)
     /* The first GPUs split a wide access into a request for each word; later ones, the warp. */
     const bool halves = gpu->banks == WM_BANKS_HALF_WARP;
     const uint32_t repeats = halves ? (uint32_t)wm_divide_up(site->width, WM_WORD_BYTES) : 1;
-    const uint32_t size =
-        halves ? WM_HALF_WARP : WM_MIN(wm_bank_row_bytes(gpu) / site->width, WM_WARP_LANES);
+    const uint32_t size = wm_old_bank_group_lanes(gpu, site);
     wm_cost cost = {.lanes = (uint16_t)wm_count_bits(mask)};
     for (uint32_t first = 0; first < WM_WARP_LANES; first += size) {
         const uint32_t group = wm_lane_group(mask, first, size);

@@ -118,7 +118,7 @@ static void serve_strictly(service *s, uint32_t group)
                         : wm_count_bits(group);
 }
 
-static bool fills_l1(const wm_site *site, const wm_gpu *gpu)
+bool wm_fills_l1(const wm_site *site, const wm_gpu *gpu)
 {
     if (site->op != WM_OP_LOAD || site->hint == WM_HINT_BYPASS_L1 || wm_site_is_bulk(site))
         return false;
@@ -131,7 +131,7 @@ static void serve_by_lines(service *s, uint32_t group)
 {
     wm_line_use lines[WM_REQUEST_LINES];
     const uint32_t count = touched_lines(s, group, lines);
-    const bool whole = fills_l1(s->site, s->request->gpu);
+    const bool whole = wm_fills_l1(s->site, s->request->gpu);
     for (uint32_t i = 0; i < count; i++)
         move(s, lines[i], whole ? WM_ALL_SECTORS : lines[i].sectors);
     const uint32_t unit = wm_transaction_bytes(s->request->gpu);
@@ -139,18 +139,18 @@ static void serve_by_lines(service *s, uint32_t group)
     s->ideal += units_filled(s, group, moves) * (moves / unit);
 }
 
-static uint32_t lanes_in_group(const service *s)
+uint32_t wm_old_group_lanes(const wm_gpu *gpu, const wm_site *site)
 {
-    if (wm_works_by_half_warps(s->request->gpu))
+    if (wm_works_by_half_warps(gpu))
         return WM_HALF_WARP;
-    const bool by_words = s->site->space == WM_SPACE_LOCAL || s->request->width < WM_WORD_BYTES;
-    return by_words ? WM_WARP_LANES : WM_LINE_BYTES / s->request->width;
+    const bool by_words = site->space == WM_SPACE_LOCAL || site->width < WM_WORD_BYTES;
+    return by_words ? WM_WARP_LANES : WM_LINE_BYTES / site->width;
 }
 
 static void serve(service *s, uint32_t mask)
 {
     const uint32_t rule = s->request->gpu->coalescing;
-    const uint32_t size = lanes_in_group(s);
+    const uint32_t size = wm_old_group_lanes(s->request->gpu, s->site);
     for (uint32_t first = 0; first < WM_WARP_LANES; first += size) {
         const uint32_t group = wm_lane_group(mask, first, size);
         if (!group)

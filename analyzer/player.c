@@ -29,8 +29,8 @@ static wm_status need_device(wm_player *player, wm_error *err)
     return player->device ? WM_OK : wm_fail_memory(err);
 }
 
-static wm_status prepare(const wm_gpu *gpu, const wm_kernel *kernel, wm_replay_launch *play,
-                         wm_error *err)
+static wm_status prepare(const wm_gpu *gpu, const wm_kernel *kernel, wm_result *result,
+                         wm_replay_launch *play, wm_error *err)
 {
     const wm_launch *launch = &kernel->launch;
     play->kernel = kernel;
@@ -38,7 +38,9 @@ static wm_status prepare(const wm_gpu *gpu, const wm_kernel *kernel, wm_replay_l
         return wm_error_prefix(err, "%.200s: ", launch->name);
     play->sites = calloc(launch->sites.count + 1, sizeof *play->sites);
     play->runs = calloc(launch->runs.count + 1, sizeof *play->runs);
-    return play->sites && play->runs ? WM_OK : wm_fail_memory(err);
+    play->worst = calloc(launch->sites.count + 1, sizeof(const wm_request *));
+    play->arena = result ? &result->arena : NULL;
+    return play->sites && play->runs && play->worst ? WM_OK : wm_fail_memory(err);
 }
 
 wm_status wm_player_play(wm_player *player, wm_kernel *const *kernels, size_t count, uint32_t jobs,
@@ -50,7 +52,7 @@ wm_status wm_player_play(wm_player *player, wm_kernel *const *kernels, size_t co
         return wm_fail_memory(err);
     wm_status status = WM_OK;
     for (size_t i = 0; i < count && status == WM_OK; i++)
-        status = prepare(player->gpu, kernels[i], &plays[i], err);
+        status = prepare(player->gpu, kernels[i], result, &plays[i], err);
     if (status == WM_OK)
         status = wm_watch_attach(player->watch, plays, count, err);
     if (status == WM_OK)
@@ -60,6 +62,7 @@ wm_status wm_player_play(wm_player *player, wm_kernel *const *kernels, size_t co
     for (size_t i = 0; i < count; i++) {
         free(plays[i].sites);
         free(plays[i].runs);
+        free(plays[i].worst);
     }
     free(plays);
     return status;

@@ -36,6 +36,8 @@ typedef struct {
     /* The rest is the outcome. These are zeroed arrays, by the launch's sites and runs. */
     wm_site_counts *sites;
     wm_run_counts *runs;
+    const wm_request **worst;
+    wm_arena *arena; /* takes the worst requests; NULL if they are not wanted */
     uint64_t instructions, dram_read_sectors, dram_write_sectors;
     uint64_t time_ns;
     const char *bottleneck;

@@ -83,14 +83,21 @@ static int by_identity(const void *a, const void *b)
     return order ? order : by_position(a, b);
 }
 
+static void add_site(wm_site_result *sum, const wm_site_result *site)
+{
+    add_counts(sum->counts.at, site->counts.at, WM_SITE_COUNTER_COUNT);
+    if (!sum->worst ||
+        (site->worst && wm_request_excess(site->worst) > wm_request_excess(sum->worst)))
+        sum->worst = site->worst;
+}
+
 static size_t fold_sites(named_site *sites, size_t count)
 {
     size_t kept = 0;
     qsort(sites, count, sizeof *sites, by_identity);
     for (size_t i = 0; i < count; i++)
         if (kept && compare_sites(&sites[kept - 1], &sites[i]) == 0)
-            add_counts(sites[kept - 1].site.counts.at, sites[i].site.counts.at,
-                       WM_SITE_COUNTER_COUNT);
+            add_site(&sites[kept - 1].site, &sites[i].site);
         else
             sites[kept++] = sites[i];
     qsort(sites, kept, sizeof *sites, by_position);
@@ -117,6 +124,8 @@ static void add_sites(adder *a)
         site.file = keep(a, site.file);
         site.text = keep(a, site.text);
         site.array = keep(a, site.array);
+        site.worst = site.worst ? wm_request_copy(a->arena, site.worst) : NULL;
+        a->failed |= all[i].site.worst && !site.worst;
         a->whole.sites[a->whole.site_count++] = site;
     }
     free(all);

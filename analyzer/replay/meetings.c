@@ -35,6 +35,8 @@ static inline void let_go_if_all_wait(wm_sm *sm, wm_sm_context *context, wm_resi
 /* A block holds all of its slots until its last warp has ended. It does not wait for its stores. */
 void wm_end_warp(wm_turn turn)
 {
+    if (WM_UNLIKELY(turn.warp->has_open_copy))
+        wm_settle_copy(turn);
     wm_sm *sm = turn.sm;
     wm_sm_context *context = turn.context;
     wm_resident_block *block = &sm->blocks[turn.warp->block];

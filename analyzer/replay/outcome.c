@@ -104,3 +104,27 @@ void wm_sum_up(const wm_replay_state *r, uint32_t launch)
     outcome->time_ns = gpu->launch_ns + running_ns;
     outcome->bottleneck = name_bottleneck(timing->busy_ns, running_ns, gpu->launch_ns);
 }
+
+bool wm_gather_worst(const wm_replay_state *r, uint32_t launch)
+{
+    wm_replay_launch *outcome = &r->launches[launch];
+    const wm_launch *tables = &outcome->kernel->launch;
+    for (size_t site = 0; site < tables->sites.count; site++) {
+        const wm_made_request *worst = NULL;
+        for (uint32_t member = 0; member < r->worker_count; member++) {
+            const wm_worst_requests *seen = &r->workers[member]->context.launches[launch].worst;
+            const wm_made_request *request = &seen->at[site].request;
+            if (seen->failed)
+                return false;
+            if (request->shape && (!worst || wm_is_worse(request, worst)))
+                worst = request;
+        }
+        if (!worst)
+            continue;
+        outcome->worst[site] =
+            wm_describe_request(outcome->arena, r->gpu, tables, &tables->sites.items[site], worst);
+        if (!outcome->worst[site])
+            return false;
+    }
+    return true;
+}

@@ -45,7 +45,7 @@ static wm_status open_launch(const wm_gpu *gpu, const wm_replay_launch *launch,
     context->runs = wm_time_runs(&kernel->launch, gpu);
     context->counts = calloc(kernel->launch.sites.count + 1, sizeof *context->counts);
     if (!wm_cost_table_init(&context->costs, gpu, wm_best_isa()) || !context->counts ||
-        !context->runs)
+        !context->runs || !wm_worst_init(&context->worst, kernel->launch.sites.count))
         return wm_fail_memory(err);
     return kernel->open_reader(kernel, &context->reader, err);
 }
@@ -55,6 +55,7 @@ static void close_launch(wm_launch_view *context)
     if (context->reader)
         context->reader->close(context->reader);
     wm_cost_table_free(&context->costs);
+    wm_worst_free(&context->worst);
     free(context->counts);
     free(context->runs);
 }
@@ -156,8 +157,11 @@ wm_status wm_replay(wm_device *device, wm_replay_launch *launches, size_t count,
     wm_status status = set_up(&r, jobs, err);
     if (status == WM_OK)
         status = wm_run_epochs(&r, err);
-    for (uint32_t launch = 0; status == WM_OK && launch < count; launch++)
+    for (uint32_t launch = 0; status == WM_OK && launch < count; launch++) {
         wm_sum_up(&r, launch);
+        if (launches[launch].arena && !wm_gather_worst(&r, launch))
+            status = wm_fail_memory(err);
+    }
     tear_down(&r);
     return status;
 }

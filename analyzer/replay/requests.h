@@ -27,6 +27,10 @@ uint64_t wm_load_constants(wm_turn turn, const wm_event *event, const wm_cost *c
 /* Corrects the shared half of an asynchronous copy when its global half comes. Returns the passes
  * that this adds. */
 uint32_t wm_follow_copy(wm_turn turn, const wm_event *event, const wm_cost *cost);
+/* Takes the warp's open shared half to cost what has been counted for it. */
+void wm_settle_copy(wm_turn turn);
+/* Keeps the request if it is its site's worst so far. */
+void wm_offer_request(wm_turn turn, const wm_event *event, uint32_t transactions, uint32_t ideal);
 
 /* The pipe that L1 and shared memory have in common. Returns when it is through. */
 static WM_ALWAYS_INLINE uint64_t wm_book_pipe(const wm_turn *turn, uint32_t passes,
@@ -95,6 +99,11 @@ static WM_ALWAYS_INLINE uint64_t wm_issue_request(const wm_turn *turn, const wm_
     counts->ideal_transactions += cost->ideal;
     counts->lines += cost->line_count;
     counts->sectors_moved += cost->sectors;
+    /* An asynchronous copy is offered once its real cost is known. */
+    if (WM_UNLIKELY(wm_worst_score(cost->transactions, cost->ideal, warp->earliness) >=
+                    launch->worst.scores[event->site]) &&
+        (!(site->flags & WM_SITE_ASYNC) || site->space == WM_SPACE_CONSTANT))
+        wm_offer_request(*turn, event, cost->transactions, cost->ideal);
     if (WM_UNLIKELY(site->space == WM_SPACE_CONSTANT)) {
         const uint64_t ready = wm_load_constants(*turn, event, cost);
         warp->shared_ready = WM_MAX(warp->shared_ready, ready);

@@ -43,9 +43,6 @@ static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order o
         wm_warp *warp = &sm->warps[slot];
         sm->used_warps |= wm_slot_bit(slot);
         block->warps |= wm_slot_bit(slot);
-        /* A copy that the slot's last warp left open may be another launch's. */
-        if (warp->launch != order.launch)
-            sm->copies[slot].to.mask = 0;
         if (watcher && watcher->sm == sm->l1.sm) {
             sm->watched |= wm_slot_bit(slot);
             sm->shown[slot] = time;
@@ -53,6 +50,7 @@ static wm_status start_block(wm_sm *sm, wm_sm_context *context, wm_block_order o
         warp->block = (uint8_t)block_slot;
         warp->number = (uint8_t)number;
         warp->launch = order.launch;
+        warp->earliness = wm_earliness(order.number);
         warp->scheduler = (uint8_t)((uint8_t)slot % (uint8_t)context->gpu->schedulers);
         launch->work.lifetimes -= time;
         WM_TRY(wm_refill(sm, context, warp));

@@ -8,6 +8,7 @@
 #include "analyzer/replay/dispatcher.h"
 #include "analyzer/replay/l1.h"
 #include "analyzer/replay/run_timing.h"
+#include "analyzer/replay/worst.h"
 #include "traces/barriers.h"
 
 enum {
@@ -31,6 +32,7 @@ typedef struct {
     wm_reader *reader;
     wm_cost_table costs;
     wm_sm_work work;
+    wm_worst_requests worst;
 } wm_launch_view;
 
 /* What the SMs of one thread share. */
@@ -58,8 +60,10 @@ typedef struct {
     uint8_t awaited;        /* while parked, how many have to be done */
     uint8_t block, number;  /* its block's slot, and its number in the block */
     uint8_t scheduler, launch;
-    uint8_t prepaid; /* passes of predicated accesses whose requests may yet come */
-    bool has_last;   /* no events follow these */
+    uint8_t prepaid;    /* passes of predicated accesses whose requests may yet come */
+    bool has_last;      /* no events follow these */
+    bool has_open_copy; /* the shared half of an asynchronous copy awaits its global half */
+    uint16_t earliness; /* of its block */
     uint16_t tickets[WM_LOADS_IN_FLIGHT];
 } wm_warp;
 

@@ -34,5 +34,7 @@ typedef struct {
 wm_status wm_run_epochs(wm_replay_state *r, wm_error *err);
 /* Fills in the launch's outcome. */
 void wm_sum_up(const wm_replay_state *r, uint32_t launch);
+/* The same for its worst requests. False if memory ran out. */
+bool wm_gather_worst(const wm_replay_state *r, uint32_t launch);
 
 #endif

@@ -1,0 +1,264 @@
+#include "reports/explanation/cause_words.h"
+
+#include "reports/document/numbers.h"
+#include "result/transactions.h"
+
+typedef struct {
+    wm_document *doc;
+    const wm_request *request;
+    wm_cause cause;
+} subject;
+
+static uint64_t size_of(int64_t stride)
+{
+    return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
+}
+
+static const char *bytes(const subject *s, uint64_t count)
+{
+    return wm_doc_counted(s->doc, count, "byte");
+}
+
+static bool is_shared(const subject *s)
+{
+    return s->request->space == WM_SPACE_SHARED;
+}
+
+/* ", so they fall on 2 of the 32 banks". Only a stride that divides into the banks is so tidy. */
+static const char *banks_used(const subject *s)
+{
+    const uint32_t count = wm_bank_count(s->request);
+    const uint32_t each = wm_bank_bytes(s->request);
+    const uint32_t group =
+        s->request->mask &
+        (uint32_t)(wm_low_bits(s->request->group_lanes)
+                   << (wm_lowest_bit(s->request->mask) & ~(s->request->group_lanes - 1U)));
+    uint32_t banks = 0;
+    WM_FOR_EACH_BIT (lane, group)
+        for (uint32_t byte = 0; byte < s->request->width; byte += each)
+            banks |= 1U << ((wm_request_address(s->request, lane) + byte) / each % count);
+    const char *who =
+        group == s->request->mask
+            ? "they"
+            : wm_doc_printf(s->doc, "the %u that are served together", wm_count_bits(group));
+    if (wm_count_bits(banks) == 1)
+        return wm_doc_printf(s->doc, ", so %s all fall in bank %u", who, wm_lowest_bit(banks));
+    if (wm_count_bits(banks) * 4 > count * 3)
+        return ", so some of them meet in a bank";
+    return wm_doc_printf(s->doc, ", so %s crowd into %u of the %u banks", who, wm_count_bits(banks),
+                         count);
+}
+
+static const char *stride_words(const subject *s)
+{
+    const uint64_t stride = size_of(s->cause.pattern.stride);
+    const char *apart = wm_doc_printf(s->doc, "lanes are %s apart but take %u each",
+                                      bytes(s, stride), s->request->width);
+    if (is_shared(s))
+        return wm_doc_printf(s->doc, "%s%s", apart, banks_used(s));
+    return wm_doc_printf(s->doc, "%s, as with one member of an array of %s-byte structures", apart,
+                         wm_doc_count(s->doc, stride));
+}
+
+static const char *column_words(const subject *s)
+{
+    return wm_doc_printf(s->doc, "lanes go down a column, a row of %s apart%s",
+                         bytes(s, size_of(s->cause.pattern.stride)),
+                         is_shared(s) ? banks_used(s) : "");
+}
+
+static const char *misaligned_words(const subject *s)
+{
+    return wm_doc_printf(s->doc, "the lanes start %s past a %u-byte boundary",
+                         bytes(s, s->cause.misalignment), s->cause.boundary);
+}
+
+static const char *rows_apart(const subject *s)
+{
+    const wm_lane_pattern *pattern = &s->cause.pattern;
+    if (!s->cause.is_regular)
+        return wm_doc_printf(s->doc, "%u separate rows", s->cause.runs);
+    uint32_t rows = 0;
+    WM_FOR_EACH_BIT (lane, s->request->mask)
+        rows |= 1U << ((pattern->first_column + lane) / WM_MAX(pattern->row_lanes, 1));
+    const uint64_t pitch = size_of(pattern->row_stride);
+    const bool is_odd = !is_shared(s) && pitch % s->cause.boundary;
+    return wm_doc_printf(
+        s->doc, "%s, %s apart%s", wm_doc_counted(s->doc, wm_count_bits(rows), "row"),
+        bytes(s, pitch),
+        is_odd         ? wm_doc_printf(s->doc, ", which is no multiple of %u", s->cause.boundary)
+        : is_shared(s) ? banks_used(s)
+                       : "");
+}
+
+static const char *narrow_block_words(const subject *s)
+{
+    return wm_doc_printf(s->doc, "the block is %s wide, so the warp's lanes lie in %s",
+                         wm_doc_counted(s->doc, s->request->block_x, "thread"), rows_apart(s));
+}
+
+static const char *rows_words(const subject *s)
+{
+    const uint32_t length = s->cause.pattern.row_lanes;
+    return wm_doc_printf(s->doc, "the lanes lie%s in %s",
+                         length < WM_WARP_LANES ? wm_doc_printf(s->doc, " %u at a time", length)
+                                                : "",
+                         rows_apart(s));
+}
+
+static const char *divergence_words(const subject *s)
+{
+    return wm_doc_printf(
+        s->doc,
+        "only %u of the 32 lanes are active, and the others leave holes in what is "
+        "moved",
+        wm_count_bits(s->request->mask));
+}
+
+static const char *scatter_words(const subject *s)
+{
+    const bool in_runs = s->cause.runs * 2 <= s->cause.addresses;
+    return wm_doc_printf(s->doc, "%u addresses lie with no pattern%s over %s%s", s->cause.addresses,
+                         in_runs ? wm_doc_printf(s->doc, ", in %u runs,", s->cause.runs) : "",
+                         wm_doc_bytes(s->doc, (double)s->cause.span + s->request->width),
+                         is_shared(s) ? banks_used(s) : "");
+}
+
+static const char *order_words(const subject *s)
+{
+    if (s->request->rule == WM_RULE_SEQUENCE)
+        return "this GPU joins a half-warp's accesses only if lane k takes element k";
+    return wm_doc_printf(s->doc,
+                         "lanes are served %u at a time, and these do not take neighbouring "
+                         "elements",
+                         s->request->group_lanes);
+}
+
+static const char *collision_words(const subject *s)
+{
+    return wm_doc_printf(s->doc, "%s%u lanes update the same address, and have to take turns",
+                         s->cause.addresses > 1 ? "up to " : "", s->cause.most_alike);
+}
+
+static const char *varying_index_words(const subject *s)
+{
+    if (s->request->space == WM_SPACE_CONSTANT)
+        return wm_doc_printf(
+            s->doc, "the lanes want %u addresses, and constant memory serves one at a time",
+            s->cause.addresses);
+    return wm_doc_printf(s->doc,
+                         "the lanes use %s, and local memory puts their words side by side only at "
+                         "the same offset",
+                         wm_doc_counted(s->doc, s->cause.addresses, "offset"));
+}
+
+static const char *copy_words(const subject *s)
+{
+    return wm_doc_printf(s->doc,
+                         "the copy's global and shared addresses do not line up, which adds %u to "
+                         "what this half would take alone",
+                         s->cause.excess[WM_CAUSE_COPY]);
+}
+
+static const char *width_words(const subject *s)
+{
+    if (s->request->space == WM_SPACE_LOCAL)
+        return wm_doc_printf(s->doc,
+                             "local memory gives each lane a whole word, of which it takes %s",
+                             bytes(s, s->request->width));
+    return wm_doc_printf(s->doc, "this GPU cannot serve even consecutive %u-byte elements ideally",
+                         s->request->width);
+}
+
+static const char *ideal_words(const subject *s)
+{
+    const wm_request *request = s->request;
+    const uint32_t lanes = wm_count_bits(request->mask);
+    if (lanes == 1)
+        return wm_doc_printf(s->doc, "only lane %u is active", wm_lowest_bit(request->mask));
+    if (request->space == WM_SPACE_LOCAL && s->cause.addresses == 1)
+        return "the lanes use one offset, and local memory puts their own copies side by side";
+    if (s->cause.addresses == 1 && !request->in_turns)
+        return wm_doc_printf(s->doc, "all %u lanes share one address", lanes);
+    if (is_shared(s) && request->group_lanes < WM_WARP_LANES)
+        return wm_doc_printf(s->doc,
+                             "%u-byte accesses are served %u lanes at a time%s, with no conflict",
+                             request->width, request->group_lanes,
+                             request->rule == WM_RULE_BANKS &&
+                                     request->group_lanes * request->width > WM_CELL_ROW_BYTES
+                                 ? " since these load in pairs"
+                                 : "");
+    if (is_shared(s))
+        return s->cause.addresses < lanes
+                   ? "lanes that meet in a bank want the same word, which is broadcast"
+                   : "no bank is asked for two different words";
+    if (s->cause.runs == 1)
+        return wm_doc_printf(s->doc, "%u lanes take consecutive %u-byte elements", lanes,
+                             request->width);
+    return wm_doc_printf(s->doc, "%u lanes with %s each need no fewer, even side by side", lanes,
+                         bytes(s, request->width));
+}
+
+static const struct {
+    const char *label;
+    const char *(*words)(const subject *s);
+} causes[WM_CAUSE_COUNT] = {
+    [WM_CAUSE_IDEAL] = {"ideal", ideal_words},
+    [WM_CAUSE_STRIDE] = {"a stride", stride_words},
+    [WM_CAUSE_COLUMN] = {"a column walk", column_words},
+    [WM_CAUSE_MISALIGNED] = {"a misaligned base", misaligned_words},
+    [WM_CAUSE_NARROW_BLOCK] = {"a narrow block", narrow_block_words},
+    [WM_CAUSE_ROWS] = {"a split into rows", rows_words},
+    [WM_CAUSE_DIVERGENCE] = {"divergence", divergence_words},
+    [WM_CAUSE_SCATTER] = {"scatter", scatter_words},
+    [WM_CAUSE_ORDER] = {"the lanes' order", order_words},
+    [WM_CAUSE_COLLISION] = {"colliding atomics", collision_words},
+    [WM_CAUSE_VARYING_INDEX] = {"an index that varies by lane", varying_index_words},
+    [WM_CAUSE_COPY] = {"a skewed copy", copy_words},
+    [WM_CAUSE_WIDTH] = {"the element's size", width_words}};
+
+/* The main one first. Returns how many. */
+static size_t list_kinds(const wm_cause *cause, wm_cause_kind *kinds)
+{
+    size_t count = 0;
+    kinds[count++] = cause->kind;
+    for (wm_cause_kind kind = 0; kind < WM_CAUSE_COUNT; kind++)
+        if (cause->excess[kind] && kind != cause->kind)
+            kinds[count++] = kind;
+    return count;
+}
+
+const char *wm_cause_label(wm_document *doc, const wm_cause *cause)
+{
+    wm_cause_kind kinds[WM_CAUSE_COUNT];
+    const size_t count = list_kinds(cause, kinds);
+    wm_buffer text = {0};
+    for (size_t i = 0; i < count; i++)
+        wm_buffer_printf(&text, "%s%s",
+                         !i              ? ""
+                         : i + 1 < count ? ", "
+                                         : " and ",
+                         causes[kinds[i]].label);
+    return wm_doc_take(doc, &text);
+}
+
+const char *wm_cause_sentence(wm_document *doc, const wm_request *request)
+{
+    const subject s = {doc, request, wm_request_cause(request)};
+    wm_cause_kind kinds[WM_CAUSE_COUNT];
+    const size_t count = list_kinds(&s.cause, kinds);
+    wm_buffer text = {0};
+    wm_buffer_printf(&text, "%s %s: ",
+                     s.cause.kind == WM_CAUSE_IDEAL ? "The request is"
+                     : count == 1                   ? "The cause is"
+                                                    : "The causes are",
+                     wm_cause_label(doc, &s.cause));
+    for (size_t i = 0; i < count; i++)
+        wm_buffer_printf(&text, "%s%s",
+                         !i              ? ""
+                         : i + 1 < count ? "; "
+                                         : "; and ",
+                         causes[kinds[i]].words(&s));
+    wm_buffer_text(&text, ".");
+    return wm_doc_take(doc, &text);
+}

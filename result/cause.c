@@ -1,0 +1,188 @@
+/* Finds causes by experiment. It mends one fault of a request after another, and a fault is a cause
+ * of as many transactions as mending it saves. */
+#include <stdlib.h>
+
+#include "result/transactions.h"
+
+/* Structures are seldom larger than this many of their members; rows seldom shorter. */
+enum { COLUMN_ELEMENTS = 16 };
+
+typedef struct {
+    wm_request request; /* as mended so far */
+    int64_t offsets[WM_WARP_LANES];
+    uint32_t excess; /* that has no cause yet */
+    wm_cause cause;
+} trial;
+
+static uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+static void blame(trial *t, wm_cause_kind kind)
+{
+    if (!t->excess)
+        return;
+    const uint32_t count = wm_list_transactions(&t->request, NULL, NULL);
+    const uint32_t left = WM_MIN(count - WM_MIN(count, t->request.ideal), t->excess);
+    t->cause.excess[kind] += (uint16_t)(t->excess - left);
+    t->excess = left;
+}
+
+static int by_value(const void *a, const void *b)
+{
+    return WM_COMPARE(*(const int64_t *)a, *(const int64_t *)b);
+}
+
+static bool follows(const wm_request *request, uint32_t lane, uint32_t last)
+{
+    return wm_request_address(request, lane) - wm_request_address(request, last) ==
+           (uint64_t)(lane - last) * request->width;
+}
+
+/* Counts addresses and runs, and leaves the offsets in t->offsets, sorted over the active lanes. */
+static void survey(trial *t)
+{
+    const wm_request *request = &t->request;
+    int64_t sorted[WM_WARP_LANES];
+    uint32_t count = 0;
+    uint32_t last = 0;
+    WM_FOR_EACH_BIT (lane, request->mask) {
+        t->cause.runs += !count || !follows(request, lane, last);
+        sorted[count++] = wm_request_offset(request, lane);
+        last = lane;
+    }
+    qsort(sorted, count, sizeof *sorted, by_value);
+    uint32_t at = 0;
+    uint32_t alike = 0;
+    WM_FOR_EACH_BIT (lane, request->mask) {
+        alike = at && sorted[at] == sorted[at - 1] ? alike + 1 : 1;
+        t->cause.addresses += alike == 1;
+        t->cause.most_alike = WM_MAX(t->cause.most_alike, alike);
+        t->cause.span = (uint64_t)sorted[at] - (uint64_t)sorted[0];
+        t->offsets[lane] = sorted[at++];
+    }
+}
+
+/* Lanes out of order may still have a stride between them. */
+static void mend_order(trial *t)
+{
+    wm_request sorted = t->request;
+    wm_request_set_offsets(&sorted, t->offsets);
+    if (sorted.offsets || sorted.pattern.row_lanes)
+        return;
+    t->request = sorted;
+    blame(t, WM_CAUSE_ORDER);
+}
+
+static uint32_t boundary_of(const wm_request *request)
+{
+    if (request->space == WM_SPACE_SHARED)
+        return WM_MAX(request->width, wm_bank_bytes(request));
+    if (request->rule == WM_RULE_SECTORS)
+        return WM_SECTOR_BYTES;
+    if (request->rule == WM_RULE_SEQUENCE)
+        return WM_MIN(request->width * 16U, WM_CELL_ROW_BYTES);
+    return request->rule == WM_RULE_SEGMENTS
+               ? WM_MIN((uint32_t)request->width * WM_SECTOR_BYTES, WM_CELL_ROW_BYTES)
+               : WM_CELL_ROW_BYTES;
+}
+
+/* The base is that of the whole row, since lanes that sit out do not misalign the others. */
+static void mend_alignment(trial *t)
+{
+    wm_lane_pattern *pattern = &t->request.pattern;
+    uint64_t start = (uint64_t)pattern->base + t->request.origin;
+    if (pattern->stride < 0)
+        start += (uint64_t)pattern->stride *
+                 ((pattern->row_lanes ? pattern->row_lanes : WM_WARP_LANES) - 1);
+    t->cause.boundary = boundary_of(&t->request);
+    t->cause.misalignment = (uint32_t)(start % t->cause.boundary);
+    pattern->base = (int64_t)((uint64_t)pattern->base - t->cause.misalignment);
+    if (t->cause.misalignment)
+        blame(t, WM_CAUSE_MISALIGNED);
+}
+
+static bool walks_column(const wm_lane_pattern *pattern, uint32_t width)
+{
+    const uint64_t stride = magnitude(pattern->stride);
+    return stride >= WM_MIN(COLUMN_ELEMENTS * width, WM_CELL_ROW_BYTES) ||
+           (magnitude(pattern->row_stride) == width && pattern->row_lanes &&
+            stride >= WM_MAX(WM_WARP_LANES / pattern->row_lanes, 4) * width);
+}
+
+static void mend_pattern(trial *t)
+{
+    wm_lane_pattern *pattern = &t->request.pattern;
+    const uint32_t width = t->request.width;
+    mend_alignment(t);
+    if (pattern->stride && pattern->stride != width) {
+        const wm_cause_kind kind = magnitude(pattern->stride) <= width ? WM_CAUSE_ORDER
+                                   : walks_column(pattern, width)      ? WM_CAUSE_COLUMN
+                                                                       : WM_CAUSE_STRIDE;
+        pattern->stride = width;
+        pattern->base = -t->request.origin;
+        blame(t, kind);
+    }
+    const wm_cause_kind kind = !pattern->row_lanes                        ? WM_CAUSE_ORDER
+                               : pattern->row_lanes == t->request.block_x ? WM_CAUSE_NARROW_BLOCK
+                                                                          : WM_CAUSE_ROWS;
+    *pattern = (wm_lane_pattern){.base = -t->request.origin, .stride = width};
+    blame(t, kind);
+}
+
+/* Whether the lanes are consecutive but for where a row of the block ends, as in three dimensions.
+ */
+static bool breaks_with_block(const wm_request *request)
+{
+    const uint32_t first_thread = request->warp * WM_WARP_LANES;
+    uint32_t last = wm_lowest_bit(request->mask);
+    if (request->block_x < 2 || request->block_x >= WM_WARP_LANES)
+        return false;
+    WM_FOR_EACH_BIT (lane, request->mask) {
+        if ((first_thread + lane) / request->block_x == (first_thread + last) / request->block_x &&
+            !follows(request, lane, last))
+            return false;
+        last = lane;
+    }
+    return true;
+}
+
+static void mend_addresses(trial *t)
+{
+    wm_request *request = &t->request;
+    const bool wants_one = request->space == WM_SPACE_LOCAL || request->space == WM_SPACE_CONSTANT;
+    if (request->offsets)
+        mend_order(t);
+    t->cause.is_regular = !request->offsets;
+    t->cause.pattern = request->pattern;
+    if (t->cause.is_regular && !wants_one) {
+        mend_pattern(t);
+        return;
+    }
+    const wm_cause_kind kind = wants_one                    ? WM_CAUSE_VARYING_INDEX
+                               : breaks_with_block(request) ? WM_CAUSE_NARROW_BLOCK
+                                                            : WM_CAUSE_SCATTER;
+    request->offsets = NULL;
+    request->pattern =
+        (wm_lane_pattern){-request->origin, .stride = wants_one ? 0 : request->width};
+    blame(t, kind);
+}
+
+wm_cause wm_request_cause(const wm_request *request)
+{
+    trial t = {.request = *request, .excess = wm_request_excess(request)};
+    survey(&t);
+    blame(&t, WM_CAUSE_COPY);
+    t.request.in_turns = false;
+    if (request->in_turns && t.cause.most_alike > 1)
+        blame(&t, WM_CAUSE_COLLISION);
+    mend_addresses(&t);
+    t.request.mask = (uint32_t)wm_low_bits(wm_count_bits(request->mask));
+    blame(&t, WM_CAUSE_DIVERGENCE);
+    t.cause.excess[WM_CAUSE_WIDTH] = (uint16_t)t.excess;
+    for (wm_cause_kind kind = 0; kind < WM_CAUSE_COUNT; kind++)
+        if (t.cause.excess[kind] > t.cause.excess[t.cause.kind])
+            t.cause.kind = kind;
+    return t.cause;
+}
