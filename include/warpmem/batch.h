@@ -3,7 +3,7 @@
 /* Sweeps each job of the plan file at `path` on each of its GPUs. A job that fails does not fail
  * the call: see wm_result_job. The options are shard, jobs and advise; the plan holds the rest.
  * Progress counts jobs on GPUs. docs/batch.md describes plans. */
-wm_result *wm_batch(const char *path, const wm_options *options, wm_error *err);
+wm_result *wm_run_plan(const char *path, const wm_options *options, wm_error *err);
 /* Whether the file looks like a plan. It need not be a sound one. */
 bool wm_is_plan(const char *path);
 
@@ -22,7 +22,7 @@ wm_job wm_result_job(const wm_result *result, size_t index);
 
 /* ---- Shards ---- */
 
-/* With the option ("shard", "I/N"), wm_sweep and wm_batch do part I, from 0, of N. wm_result_read
+/* With the option ("shard", "I/N"), wm_sweep and wm_run_plan do part I, from 0, of N. wm_result_read
  * joins the saved parts into the result of the whole, and fails if any is missing, is given twice
  * or does not belong. This one joins those that it can, and leaves in *faults what wm_result_read
  * would have failed with, or WM_OK. Unless that is all of them, the result is partial. */
