@@ -132,16 +132,29 @@ static void fill_gaps(wm_kernel_result *kept, const wm_kernel_result *again)
     }
     kept->misses = kept->misses ? kept->misses : again->misses;
     kept->timeline = kept->timeline ? kept->timeline : again->timeline;
+    kept->advice = kept->advice ? kept->advice : again->advice;
+    if (!kept->occupancy.blocks_allowed[WM_LIMIT_WARPS])
+        kept->occupancy = again->occupancy;
+    for (size_t i = 0; i < kept->site_count; i++)
+        if (!kept->sites[i].worst)
+            kept->sites[i].worst = again->sites[i].worst;
 }
 
 /* Without what depends on the options, on the rest of the file or on the file's age. */
-static wm_kernel_result essentials(wm_kernel_result kernel)
+static wm_kernel_result essentials(merger *merge, wm_kernel_result kernel, wm_arena *scratch)
 {
+    kernel.sites = wm_arena_copy(scratch, kernel.sites, kernel.site_count, sizeof *kernel.sites);
+    merge->failed |= kernel.site_count && !kernel.sites;
+    kernel.site_count = kernel.sites ? kernel.site_count : 0;
+    for (size_t i = 0; i < kernel.site_count; i++)
+        kernel.sites[i].worst = NULL;
     kernel.note_count = kernel.line_count = 0;
     kernel.is_baseline = kernel.ties = false;
     kernel.schedule = (wm_schedule_result){0};
     kernel.misses = NULL;
     kernel.timeline = NULL;
+    kernel.advice = NULL;
+    memset(kernel.occupancy.blocks_allowed, 0, sizeof kernel.occupancy.blocks_allowed);
     return kernel;
 }
 
@@ -158,10 +171,12 @@ static void add_entries(merger *merge, const wm_result *file)
                 kernel->notes[k].kind == WM_NOTE_PARTIAL)
                 wm_index_key_text(&merge->entries, kernel->notes[k].text);
         wm_index_key_number(&merge->entries, merge->keeps_numbers ? kernel->number : 0);
-        const wm_kernel_result bare = essentials(*kernel);
+        wm_arena scratch = {0};
+        const wm_kernel_result bare = essentials(merge, *kernel, &scratch);
         wm_error unused;
         wm_sink sink = {.err = &unused};
         wm_write_json_kernel(&sink, &file->gpu, &bare);
+        wm_arena_free(&scratch);
         if (keeps_entry(merge, file, &sink.text, &first))
             merge->failed |= !WM_PUSH(merge->merged->kernels, *kernel);
         else if (!merge->failed)

@@ -60,6 +60,7 @@ typedef struct {
     uint32_t blocks_per_sm, warps_per_sm, max_warps_per_sm;
     const char *limit; /* the name of the first of `limits` */
     uint32_t limits;   /* a bit for each wm_limit that allows no more blocks */
+    uint32_t blocks_allowed[WM_LIMIT_COUNT]; /* by each limit alone; 0 if unknown or unlimited */
     wm_occupancy_step step;
     uint32_t carveout_bytes, l1_bytes;
 } wm_occupancy_result;

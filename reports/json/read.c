@@ -158,6 +158,8 @@ static void read_occupancy(wm_json_cursor at, wm_occupancy_result *occupancy)
     for (uint32_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
         occupancy->limits |= (uint32_t)lists(wm_cursor_member(&at, "limits"), wm_limit_names[limit])
                              << limit;
+    for (size_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
+        occupancy->blocks_allowed[limit] = optional_small_count(&at, wm_allowed_keys[limit]);
     occupancy->step.block_threads = optional_small_count(&at, "step_block_threads");
     occupancy->step.registers = optional_small_count(&at, "step_registers");
     occupancy->step.shared_bytes = optional_small_count(&at, "step_shared_bytes");

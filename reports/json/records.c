@@ -7,6 +7,9 @@
 #include "result/lost_time.h"
 #include "result/time_figures.h"
 
+const char *const wm_allowed_keys[WM_LIMIT_COUNT] = {"blocks_by_warps", "blocks_by_slots",
+                                                     "blocks_by_registers", "blocks_by_shared"};
+
 static json_t *text_or_null(const char *bytes)
 {
     return *bytes ? text(bytes) : json_null();
@@ -176,6 +179,8 @@ static json_t *occupancy(const wm_occupancy_result *resident)
     put(&object, "l1_bytes", count(resident->l1_bytes));
     put(&object, "limits", limits(resident->limits));
     put_step(&object, &resident->step);
+    for (size_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
+        put(&object, wm_allowed_keys[limit], count_or_null(resident->blocks_allowed[limit]));
     return object;
 }
 
@@ -351,6 +356,7 @@ static json_t *grades(void)
     json_t *object = json_object();
     put_grade(&object, exact, WM_ARRAY_LEN(exact), "exact");
     put_grade(&object, modelled, WM_ARRAY_LEN(modelled), "modelled");
+    put_grade(&object, wm_allowed_keys, WM_LIMIT_COUNT, "exact");
     put_grade(&object, wm_busy_keys, WM_RESOURCE_COUNT, "modelled");
     put_grade(&object, wm_warp_cycles_keys, WM_WARP_STATE_COUNT, "modelled");
     put_grades(&object, wm_site_counter_info, WM_SITE_COUNTER_COUNT);

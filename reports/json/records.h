@@ -11,6 +11,9 @@
 /* Adding a key does not change this; giving a key another meaning would. */
 enum { WM_RESULT_FORMAT_VERSION = 1 };
 
+/* The keys of an occupancy's blocks_allowed. */
+extern const char *const wm_allowed_keys[WM_LIMIT_COUNT];
+
 /* The top level, without "by_kernel", "kernels" and "skipped". */
 json_t *wm_json_header(const wm_result *result);
 /* A kernel, without "sites", "source_lines" and "arrays", which can be too long to hold at once. */
