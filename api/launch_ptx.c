@@ -11,6 +11,11 @@ typedef struct {
     wm_variants variants;
 } ptx_launchable;
 
+const wm_variants *wm_variants_of(const wm_launchable *launchable)
+{
+    return &((const ptx_launchable *)launchable)->variants;
+}
+
 static void add_words(wm_shell_line *line, const char *const *words, size_t count)
 {
     for (size_t i = 0; i < count; i++)

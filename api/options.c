@@ -275,7 +275,8 @@ static const wm_option_row common_rows[] = {
 static const wm_option_row *row_named(const char *name)
 {
     static const wm_option_row *const tables[] = {common_rows, wm_explain_option_rows,
-                                                  wm_check_option_rows, wm_batch_option_rows};
+                                                  wm_check_option_rows, wm_batch_option_rows,
+                                                  wm_diff_option_rows};
     for (size_t i = 0; i < WM_ARRAY_LEN(tables); i++)
         for (const wm_option_row *row = tables[i]; row->flag; row++)
             if (strcmp(row->flag + strspn(row->flag, "-"), name) == 0)
@@ -307,4 +308,37 @@ wm_status wm_options_set(wm_options *options, const char *name, const char *valu
         return err->status == WM_ERR_USAGE ? wm_error_prefix(err, "%s: ", row->flag) : err->status;
     return row->traits & WM_UNRECORDED || remember(options, row, value) ? WM_OK
                                                                         : wm_fail_memory(err);
+}
+
+/* A preset is not read again, since it may have come from a pipe. */
+static wm_status copy_word(wm_options *copy, const char *const *words, size_t *at, wm_error *err)
+{
+    const char *flag = words[(*at)++];
+    flag += strspn(flag, "-");
+    const size_t length = strcspn(flag, "=");
+    const char *name = wm_arena_text(&copy->arena, flag, length);
+    if (!name)
+        return wm_fail_memory(err);
+    const wm_option_row *row = row_named(name);
+    const char *joined = flag + length + (flag[length] == '=');
+    const char *value = row && row->traits & WM_NEEDS_VALUE ? words[(*at)++] : joined;
+    if (row && row->set == set_gpu)
+        return remember(copy, row, value) ? WM_OK : wm_fail_memory(err);
+    return wm_options_set(copy, name, value, err);
+}
+
+wm_options *wm_options_copy(const wm_options *options, wm_error *err)
+{
+    wm_options *copy = wm_options_new(err);
+    if (!copy)
+        return NULL;
+    copy->has_gpu = options->has_gpu;
+    copy->gpu = options->gpu;
+    copy->jobs = options->jobs;
+    for (size_t at = 0; at < options->words.count;)
+        if (copy_word(copy, options->words.items, &at, err) != WM_OK) {
+            wm_options_free(copy);
+            return NULL;
+        }
+    return copy;
 }

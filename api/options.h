@@ -5,6 +5,7 @@
 #include "analyzer/analyze.h"
 #include "api/option_batch.h"
 #include "api/option_check.h"
+#include "api/option_diff.h"
 #include "api/option_explain.h"
 #include "gen/ptx/launch/argument.h"
 #include "traces/select.h"
@@ -42,6 +43,7 @@ struct wm_options {
     wm_explain_options explain;
     wm_check_options check;
     wm_batch_options batch;
+    wm_diff_options diff;
     uint64_t max_size; /* of a recording */
     uint32_t jobs;
     WM_VECTOR(const char *) words; /* as on a command line, less what cannot change a result */
@@ -52,6 +54,8 @@ struct wm_options {
 
 /* `options` itself, or the defaults if it is NULL. */
 const wm_options *wm_options_or_defaults(const wm_options *options);
+/* New options with all of these that can change a result, and as many jobs. */
+wm_options *wm_options_copy(const wm_options *options, wm_error *err);
 wm_status wm_options_gpu(const wm_options *options, wm_gpu *gpu, wm_error *err);
 uint32_t wm_options_jobs(const wm_options *options);
 

@@ -40,6 +40,9 @@ bool wm_variants_depend_on(const wm_variants *variants, const char *name);
 wm_status wm_variants_find(const wm_variants *variants, const wm_config *config,
                            const wm_ptx_kernel **kernel, wm_error *err);
 
+/* Those of a launchable of PTX or CUDA source. */
+const wm_variants *wm_variants_of(const wm_launchable *launchable);
+
 /* ---- variant_code.c ---- */
 
 /* Makes variant number `index`, leaving its registers unknown. */

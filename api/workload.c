@@ -192,7 +192,8 @@ static wm_status recognise(wm_workload *workload, wm_error *err)
 
 static wm_status open_file(wm_workload *workload, wm_error *err)
 {
-    workload->unread = wm_input_open(workload->name, err);
+    if (!workload->unread)
+        workload->unread = wm_input_open(workload->name, err);
     if (!workload->unread)
         return err->status;
     WM_TRY(recognise(workload, err));
@@ -234,12 +235,16 @@ static wm_status open_text(wm_workload *workload, const char *text, wm_error *er
                                    : parse_pattern(workload, workload->name, kept, err);
 }
 
-static wm_workload *open_workload(const char *name, const char *text, wm_error *err)
+static wm_workload *open_workload(const char *name, const char *text, wm_input *input,
+                                  wm_error *err)
 {
     wm_workload *workload = calloc(1, sizeof *workload);
     if (workload) {
         workload->name = wm_arena_string(&workload->arena, name);
         workload->kind = &wm_trace_kind; /* until it proves to be something else */
+        workload->unread = input;
+    } else if (input) {
+        wm_input_close(input);
     }
     wm_status status = WM_OK;
     if (!workload || !workload->name)
@@ -254,10 +259,15 @@ static wm_workload *open_workload(const char *name, const char *text, wm_error *
 
 wm_workload *wm_workload_open(const char *name, wm_error *err)
 {
-    return open_workload(name, NULL, err);
+    return open_workload(name, NULL, NULL, err);
+}
+
+wm_workload *wm_workload_from_input(const char *name, wm_input *input, wm_error *err)
+{
+    return open_workload(name, NULL, input, err);
 }
 
 wm_workload *wm_workload_from_text(const char *name, const char *text, wm_error *err)
 {
-    return open_workload(name, text, err);
+    return open_workload(name, text, NULL, err);
 }

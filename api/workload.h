@@ -20,4 +20,7 @@ struct wm_workload {
     wm_arena arena;
 };
 
+/* Takes over the file `name`, which has only been peeked at, also on failure. */
+wm_workload *wm_workload_from_input(const char *name, wm_input *input, wm_error *err);
+
 #endif
