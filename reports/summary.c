@@ -30,11 +30,11 @@ static int worst_first(const void *left, const void *right)
                                     : WM_COMPARE(a->first, b->first);
 }
 
-static void add_to(wm_kernel_sum *sum, const wm_kernel_sum *one, const wm_gpu_result *gpu)
+static void add_to(wm_kernel_sum *sum, wm_kernel_sum *worst, const wm_kernel_sum *one)
 {
-    const wm_kernel_sum worst = sum_of_one(gpu, sum->worst);
-    if (worst_first(one, &worst) < 0)
-        sum->worst = one->worst;
+    if (worst_first(one, worst) < 0)
+        *worst = *one;
+    sum->worst = worst->worst;
     sum->launches++;
     sum->time_ns = wm_capped_sum(sum->time_ns, one->time_ns);
     sum->lost_ns = wm_capped_sum(sum->lost_ns, one->lost_ns);
@@ -45,36 +45,43 @@ static void add_to(wm_kernel_sum *sum, const wm_kernel_sum *one, const wm_gpu_re
     sum->is_partial |= one->is_partial;
 }
 
-static bool add_launch(wm_summary *summary, wm_index *index, const wm_gpu_result *gpu,
+/* What adding up needs beside the sums. */
+typedef struct {
+    wm_index index;
+    WM_VECTOR(wm_kernel_sum) worsts; /* each sum's worst launch, by itself */
+} tally;
+
+static bool add_launch(wm_summary *summary, tally *seen, const wm_gpu_result *gpu,
                        const wm_kernel_result *kernel)
 {
     const wm_kernel_sum one = sum_of_one(gpu, kernel);
     size_t number = 0;
     summary->time_ns = wm_capped_sum(summary->time_ns, one.time_ns);
     summary->lost_ns = wm_capped_sum(summary->lost_ns, one.lost_ns);
-    wm_index_key_text(index, kernel->config.name);
-    wm_index_key_text(index, wm_dim3_format(kernel->config.block).text);
-    if (!wm_index_find(index, &number))
+    wm_index_key_text(&seen->index, kernel->config.name);
+    wm_index_key_text(&seen->index, wm_dim3_format(kernel->config.block).text);
+    if (!wm_index_find(&seen->index, &number))
         return false;
-    if (number >= summary->sums.count)
-        return WM_PUSH(summary->sums, one);
-    add_to(&summary->sums.items[number], &one, gpu);
+    if (number >= seen->worsts.count)
+        return WM_PUSH(summary->sums, one) && WM_PUSH(seen->worsts, one);
+    add_to(&summary->sums.items[number], &seen->worsts.items[number], &one);
     return true;
 }
 
 bool wm_summarize(const wm_result *result, wm_summary *summary)
 {
     *summary = (wm_summary){0};
-    wm_index index = {0};
+    tally seen = {0};
     bool fits = true;
     for (size_t i = 0; i < result->kernels.count && fits; i++) {
         const wm_kernel_result *kernel = &result->kernels.items[i];
         fits = wm_summary_kernel(summary, &kernel->config) &&
-               (result->is_sweep || add_launch(summary, &index, &result->gpu, kernel));
+               (result->is_sweep || add_launch(summary, &seen, &result->gpu, kernel));
     }
     for (size_t i = 0; i < result->skipped.count && fits; i++)
         fits = wm_summary_kernel(summary, &result->skipped.items[i].config) != NULL;
-    wm_index_free(&index);
+    wm_index_free(&seen.index);
+    free(seen.worsts.items);
     if (summary->sums.count)
         qsort(summary->sums.items, summary->sums.count, sizeof *summary->sums.items, worst_first);
     return fits && wm_names_shorten(&summary->names);
