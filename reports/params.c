@@ -20,14 +20,22 @@ static bool list_config(wm_index *names, const wm_config_result *config, wm_para
     return true;
 }
 
+static bool list_result(wm_index *names, const wm_result *result, wm_param_list *params)
+{
+    bool fits = true;
+    for (size_t i = 0; i < result->kernels.count && fits; i++)
+        fits = list_config(names, &result->kernels.items[i].config, params);
+    for (size_t i = 0; i < result->skipped.count && fits; i++)
+        fits = list_config(names, &result->skipped.items[i].config, params);
+    for (size_t i = 0; i < result->jobs.count && fits; i++)
+        fits = list_result(names, result->jobs.items[i], params);
+    return fits;
+}
+
 bool wm_list_params(const wm_result *result, wm_param_list *params)
 {
     wm_index names = {0};
-    bool fits = true;
-    for (size_t i = 0; i < result->kernels.count && fits; i++)
-        fits = list_config(&names, &result->kernels.items[i].config, params);
-    for (size_t i = 0; i < result->skipped.count && fits; i++)
-        fits = list_config(&names, &result->skipped.items[i].config, params);
+    const bool fits = list_result(&names, result, params);
     /* An entry without one of these ran with the preset's own value. */
     for (size_t i = 0; i < params->count; i++)
         params->items[i].varies |=
