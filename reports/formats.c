@@ -3,12 +3,14 @@
 
 #include "reports/csv.h"
 #include "reports/document/publish.h"
+#include "reports/document/render.h"
 #include "reports/json/write.h"
 #include "reports/sections/report.h"
-#include "reports/svg/pictures.h"
 
 /* A page can be longer than what a terminal should show. */
-enum { LAUNCHES_IN_TEXT = 3, LAUNCHES_IN_MARKDOWN = 10 };
+enum { LAUNCHES_IN_TEXT = 3, LAUNCHES_ON_A_PAGE = 10 };
+/* GitHub takes this many characters. */
+enum { COMMENT_BYTES = 65536 };
 
 typedef struct {
     const char *name;
@@ -54,30 +56,38 @@ wm_status wm_check_format(const char *format, wm_error *err)
     return WM_ERR_USAGE;
 }
 
-static wm_document describe(const wm_result *result, const char *format, const char *path)
+static bool fits_in_comment(const wm_document *doc)
 {
-    wm_document doc = wm_doc_for(format, path);
-    wm_describe_result(&doc, result,
-                       doc.medium == WM_FOR_TERMINAL ? LAUNCHES_IN_TEXT : LAUNCHES_IN_MARKDOWN);
-    return doc;
+    wm_buffer text = {0};
+    wm_render_markdown(&text, doc);
+    const bool fits = text.length <= COMMENT_BYTES;
+    wm_buffer_free(&text);
+    return fits;
 }
 
-static void (*writer_of(const wm_result *result, const char *format))(wm_sink *, const wm_result *)
+/* A comment has details for fewer launches if it would be too long. */
+static wm_document describe(const wm_result *result, const char *format, const char *path)
 {
-    const report_format *f = format_named(format);
-    return strcmp(f->name, "svg") == 0 && result->view == WM_VIEW_FIGURES ? wm_write_svg : f->write;
+    for (size_t launches = LAUNCHES_ON_A_PAGE;; launches /= 2) {
+        wm_document doc = wm_doc_for(format, path);
+        wm_describe_result(&doc, result,
+                           doc.medium == WM_FOR_TERMINAL ? LAUNCHES_IN_TEXT : launches);
+        if (doc.medium != WM_FOR_COMMENT || launches == 1 || doc.failed || fits_in_comment(&doc))
+            return doc;
+        wm_doc_free(&doc);
+    }
 }
 
 char *wm_result_render(const wm_result *result, const char *format, wm_error *err)
 {
     if (wm_check_format(format, err) != WM_OK)
         return NULL;
-    if (!writer_of(result, format)) {
+    if (!format_named(format)->write) {
         wm_document doc = describe(result, format, NULL);
         return wm_doc_render(&doc, format, err);
     }
     wm_sink sink = {.err = err};
-    writer_of(result, format)(&sink, result);
+    format_named(format)->write(&sink, result);
     if (!wm_sink_drain(&sink))
         wm_buffer_free(&sink.text);
     return sink.text.bytes;
@@ -87,14 +97,14 @@ wm_status wm_result_write(const wm_result *result, const char *format, const cha
                           wm_error *err)
 {
     WM_TRY(wm_check_format(format, err));
-    if (!writer_of(result, format)) {
+    if (!format_named(format)->write) {
         wm_document doc = describe(result, format, path);
         return wm_doc_write(&doc, format, path, err);
     }
     wm_sink sink = {.output = wm_output_open(path, err), .err = err};
     if (!sink.output)
         return err->status;
-    writer_of(result, format)(&sink, result);
+    format_named(format)->write(&sink, result);
     wm_sink_drain(&sink);
     wm_buffer_free(&sink.text);
     return wm_output_close(sink.output, sink.status, err);

@@ -103,6 +103,12 @@ void wm_doc_cell(wm_document *doc, const char *title, wm_cell_kind kind, const c
     doc->failed = !WM_PUSH(table->cells, (wm_cell){title, kind, text});
 }
 
+const char *wm_doc_title(const wm_document *doc)
+{
+    const bool has_one = doc->blocks.count && doc->blocks.items->kind == WM_BLOCK_TITLE;
+    return has_one ? doc->blocks.items->text : "warpmem";
+}
+
 const wm_cell *wm_table_cell(const wm_block *table, size_t row, size_t column)
 {
     return &table->cells.items[row * table->columns + column];

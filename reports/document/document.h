@@ -96,12 +96,14 @@ bool wm_doc_shows_figures(const wm_document *doc);
  * ours, such as "bank-map", for the name of its file; those that recur are numbered. */
 void wm_doc_figure(wm_document *doc, const char *name, const char *alt_text, wm_svg *drawing);
 
-/* Starts a row, and a table unless the last block is one. Each row has the same cells. */
+/* Starts a row, and a table unless the last block is one. Each row has the same cells. One
+ * whose first cell and source are "" belongs to the row above, and a page sorts them together. */
 void wm_doc_row(wm_document *doc);
 void wm_doc_cell(wm_document *doc, const char *title, wm_cell_kind kind, const char *text);
 
 /* ---- For renderers ---- */
 
+const char *wm_doc_title(const wm_document *doc);
 const wm_cell *wm_table_cell(const wm_block *table, size_t row, size_t column);
 bool wm_cell_is_number(wm_cell_kind kind);
 /* A column with nothing but "" in it is not shown. */

@@ -5,7 +5,6 @@
 #include <sys/stat.h>
 
 #include "base/index.h"
-#include "reports/document/plain.h"
 
 enum { FIRST_LINE_BYTES = 256, NAME_LETTERS = 40 };
 
@@ -69,12 +68,9 @@ static wm_status draft_plot(const wm_block *figure, const char *path, wm_drafts 
                             wm_error *err)
 {
     WM_TRY(check_replaceable(path, err));
-    wm_buffer title = {0};
     wm_buffer text = {0};
-    wm_svg_write(&figure->drawing, wm_plain_text(&title, figure->text), &text);
-    text.failed |= title.failed;
+    wm_svg_write(&figure->drawing, figure->text, &text);
     const wm_status status = wm_drafts_add(drafts, path, &text, err);
-    wm_buffer_free(&title);
     wm_buffer_free(&text);
     return status;
 }

@@ -56,18 +56,28 @@ const char *wm_marked_entry(wm_report *report, const char *text, const wm_kernel
                          wm_marks(report, all.assumes_zeros, gaps, partial));
 }
 
+static bool take(bool *mark)
+{
+    const bool was_set = *mark;
+    *mark = false;
+    return was_set;
+}
+
+const char *wm_next_footnote(wm_report *report)
+{
+    if (take(&report->marked_zeros))
+        return "* Follows data that was taken to be zero. Real data can cost far more.";
+    if (take(&report->marked_gaps))
+        return "! Leaves out accesses that were not analyzed; see the notes.";
+    if (take(&report->marked_partial))
+        return "~ Covers only the part of a damaged trace that is whole.";
+    return NULL;
+}
+
 void wm_add_footnotes(wm_report *report)
 {
-    if (report->marked_zeros)
-        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
-                   "* Follows data that was taken to be zero. Real data can cost far more.");
-    if (report->marked_gaps)
-        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
-                   "! Leaves out accesses that were not analyzed; see the notes.");
-    if (report->marked_partial)
-        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH,
-                   "~ Covers only the part of a damaged trace that is whole.");
-    report->marked_zeros = report->marked_gaps = report->marked_partial = false;
+    for (const char *note = wm_next_footnote(report); note; note = wm_next_footnote(report))
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH, "%s", note);
 }
 
 void wm_add_time_cells(wm_document *doc, uint64_t time, wm_time_unit unit, uint64_t best)

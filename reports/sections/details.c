@@ -1,11 +1,12 @@
 /* One launch: its resources, its lines, its buffers and its traffic. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/mangled.h"
 #include "reports/advice/advice.h"
 #include "reports/explanation/explanation.h"
+#include "reports/svg/pictures.h"
+#include "reports/traffic.h"
 
 enum { MOST_BUFFERS = 20, FULL_NAME_WIDTH = 86 };
 
@@ -73,63 +74,24 @@ static void add_buffers(wm_report *report, const wm_kernel_result *kernel)
     free(buffers.items);
 }
 
-/* Its traffic is in sectors. */
-typedef struct {
-    const char *name;
-    double read, written, atomic;
-    double hit_rate;
-    bool exists;
-} memory_level;
-
-/* Constants have a cache of their own. */
-static double l1_hit_rate(const wm_kernel_result *kernel)
-{
-    uint64_t hits = 0;
-    uint64_t lookups = 0;
-    for (size_t i = 0; i < kernel->site_count; i++)
-        if (kernel->sites[i].space != WM_SPACE_CONSTANT) {
-            hits += kernel->sites[i].counts.l1_hits;
-            lookups += kernel->sites[i].counts.l1_lookups;
-        }
-    return wm_ratio(hits, lookups);
-}
-
 static void add_traffic(wm_report *report, const wm_kernel_result *kernel)
 {
     wm_document *doc = report->doc;
-    const wm_totals *t = &kernel->totals;
-    const double l1_hits = l1_hit_rate(kernel);
-    /* A result that was saved without L1's size shows by its lookups that there is one. */
-    const bool has_l1 = kernel->occupancy.l1_bytes || !isnan(l1_hits);
-    const bool has_l2 = t->l2_read_sectors || t->l2_write_sectors || t->l2_atomic_sectors;
-    const memory_level levels[] = {
-        {"L1",
-         (double)t->global_load_sectors + (double)t->local_load_sectors +
-             (double)t->texture_sectors,
-         (double)t->global_store_sectors + (double)t->local_store_sectors,
-         (double)t->global_atomic_sectors, l1_hits, has_l1},
-        {"L2", (double)t->l2_read_sectors, (double)t->l2_write_sectors,
-         (double)t->l2_atomic_sectors, wm_ratio(t->l2_read_hits, t->l2_read_sectors), has_l2},
-        {"DRAM", (double)t->dram_read_sectors, (double)t->dram_write_sectors, 0, NAN, true}};
-    double traffic = 0;
-    for (size_t i = 0; i < WM_ARRAY_LEN(levels); i++)
-        traffic += levels[i].read + levels[i].written + levels[i].atomic;
-    if (traffic == 0)
-        return;
-    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "Traffic that reaches each level:");
-    for (size_t i = 0; i < WM_ARRAY_LEN(levels); i++) {
-        const memory_level *level = &levels[i];
-        if (!level->exists)
-            continue;
+    const wm_traffic traffic = wm_traffic_of(&report->result->gpu, kernel);
+    if (traffic.count)
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "Traffic that reaches each level:");
+    for (size_t i = 0; i < traffic.count; i++) {
+        const wm_traffic_level *level = &traffic.levels[i];
+        const double atomic = level->bytes[WM_FLOW_ATOMIC];
         wm_doc_row(doc);
         wm_doc_cell(doc, "Level", WM_CELL_LABEL, level->name);
-        wm_doc_cell(doc, "Read", WM_CELL_NUMBER, wm_doc_bytes(doc, level->read * WM_SECTOR_BYTES));
+        wm_doc_cell(doc, "Read", WM_CELL_NUMBER, wm_doc_bytes(doc, level->bytes[WM_FLOW_READ]));
         wm_add_rate_cell(doc, "Read hits", level->hit_rate);
         wm_doc_cell(doc, "Written", WM_CELL_NUMBER,
-                    wm_doc_bytes(doc, level->written * WM_SECTOR_BYTES));
-        wm_doc_cell(doc, "Atomic", WM_CELL_NUMBER,
-                    level->atomic > 0 ? wm_doc_bytes(doc, level->atomic * WM_SECTOR_BYTES) : "");
+                    wm_doc_bytes(doc, level->bytes[WM_FLOW_WRITTEN]));
+        wm_doc_cell(doc, "Atomic", WM_CELL_NUMBER, atomic > 0 ? wm_doc_bytes(doc, atomic) : "");
     }
+    wm_add_traffic_plot(report, kernel);
 }
 
 void wm_add_details(wm_report *report, const wm_kernel_result *kernel)
@@ -140,7 +102,9 @@ void wm_add_details(wm_report *report, const wm_kernel_result *kernel)
         wm_doc_add(report->doc, WM_BLOCK_HEADING, "Details");
     add_resources(report, kernel);
     wm_add_residency(report, kernel);
+    wm_add_occupancy_plot(report, kernel);
     wm_add_time_details(report, kernel);
+    wm_add_source_plot(report, kernel);
     wm_add_lines(report, kernel);
     add_buffers(report, kernel);
     wm_add_footnotes(report);

@@ -1,5 +1,5 @@
 /* Why loads missed, and the hit rate against a cache's size. */
-#include "reports/sections/sections.h"
+#include "reports/svg/pictures.h"
 
 enum { MOST_ENTRIES = 50, BAR_COLUMNS = 40 };
 
@@ -72,7 +72,9 @@ static void add_curve(wm_document *doc, const wm_cache_misses *cache, const char
 
 void wm_add_hit_curves(wm_report *report, const wm_kernel_result *kernel)
 {
-    for (size_t level = 0; kernel->misses && level < WM_LEVEL_COUNT; level++)
+    for (wm_cache_level level = 0; kernel->misses && level < WM_LEVEL_COUNT; level++) {
         if (wm_has_curve(&kernel->misses->at[level]))
             add_curve(report->doc, &kernel->misses->at[level], wm_level_names[level]);
+        wm_add_curve_plot(report, kernel, level);
+    }
 }

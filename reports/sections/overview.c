@@ -1,6 +1,6 @@
 /* A row for each block shape or launch, and what is not ranked. */
 #include "base/index.h"
-#include "reports/sections/sections.h"
+#include "reports/svg/pictures.h"
 
 enum { MOST_ROWS = 200, MOST_LAUNCHES = 32, MOST_REASONS = 20, NAMED_PER_REASON = 12 };
 
@@ -65,6 +65,7 @@ static void add_ranking(wm_report *report)
     wm_doc_add(report->doc, WM_BLOCK_HEADING, "%s, fastest first",
                report->workloads_vary || report->gpus.count > 1 ? "Configurations"
                                                                 : "Block shapes");
+    wm_add_heat_map(report);
     for (size_t i = 0, rank = 1; i < shown; i++) {
         if (!wm_times_tie(&report->result->gpu, ranked->items[0], ranked->items[i]) &&
             ranked->items[i]->totals.time_ns != ranked->items[rank - 1]->totals.time_ns)

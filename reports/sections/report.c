@@ -3,7 +3,9 @@
 #include <stdlib.h>
 
 #include "reports/advice/advice.h"
+#include "reports/batch/batch.h"
 #include "reports/explanation/explanation.h"
+#include "reports/svg/pictures.h"
 
 static const char *subject_name(wm_report *report)
 {
@@ -58,6 +60,7 @@ static void add_launch_details(wm_report *report, size_t limit)
 static void describe_figures(wm_report *report, size_t detailed_launches)
 {
     add_title(report);
+    wm_add_shard_notice(report->doc, report->result);
     wm_add_finding(report);
     wm_add_gpus(report);
     wm_add_summary(report);
@@ -74,12 +77,18 @@ static void describe_figures(wm_report *report, size_t detailed_launches)
 
 void wm_describe_result(wm_document *doc, const wm_result *result, size_t detailed_launches)
 {
+    if (result->jobs.count) {
+        wm_describe_batch(doc, result, detailed_launches);
+        return;
+    }
     wm_report report;
     wm_report_open(&report, doc, result);
     if (result->view == WM_VIEW_EXPLANATION)
         wm_describe_explanation(&report);
     else if (result->view == WM_VIEW_ADVICE)
         wm_describe_advice(&report);
+    else if (doc->medium == WM_FOR_SHEET)
+        wm_describe_pictures(&report);
     else
         describe_figures(&report, detailed_launches);
     wm_report_close(&report);

@@ -3,6 +3,11 @@
 
 #include "reports/sections/sections.h"
 
+bool wm_limit_binds(const wm_occupancy_result *occupancy, wm_limit limit)
+{
+    return occupancy->limits >> limit & 1 || strcmp(occupancy->limit, wm_limit_names[limit]) == 0;
+}
+
 static const char *limit_words(wm_report *report, const wm_occupancy_result *occupancy)
 {
     static const char *const words[WM_LIMIT_COUNT] = {[WM_LIMIT_WARPS] = "warp slots",
@@ -10,14 +15,14 @@ static const char *limit_words(wm_report *report, const wm_occupancy_result *occ
                                                       [WM_LIMIT_REGISTERS] = "registers",
                                                       [WM_LIMIT_SHARED] = "shared memory"};
     wm_series limits = {.limit = WM_LIMIT_COUNT};
-    for (uint32_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
-        if (occupancy->limits >> limit & 1 || strcmp(occupancy->limit, wm_limit_names[limit]) == 0)
+    for (wm_limit limit = 0; limit < WM_LIMIT_COUNT; limit++)
+        if (wm_limit_binds(occupancy, limit))
             wm_series_add_text(report->doc, &limits, words[limit]);
     return limits.count ? wm_series_text(report->doc, &limits)
                         : wm_term_words(report, occupancy->limit);
 }
 
-static const char *step_sentence(wm_document *doc, const wm_occupancy_step *step)
+const char *wm_step_sentence(wm_document *doc, const wm_occupancy_step *step)
 {
     wm_series changes = {.limit = 4};
     if (step->block_threads)
@@ -76,5 +81,5 @@ void wm_add_residency(wm_report *report, const wm_kernel_result *kernel)
                wm_doc_percent(doc, wm_occupancy_rate(occupancy)),
                wm_doc_counted(doc, occupancy->blocks_per_sm, "block"), occupancy->warps_per_sm,
                occupancy->max_warps_per_sm, *occupancy->limit ? ", limited by " : "",
-               limit_words(report, occupancy), step_sentence(doc, &occupancy->step));
+               limit_words(report, occupancy), wm_step_sentence(doc, &occupancy->step));
 }

@@ -34,6 +34,8 @@ typedef struct {
 void wm_report_open(wm_report *report, wm_document *doc, const wm_result *result);
 void wm_report_close(wm_report *report);
 void wm_list_gpus(wm_report *report); /* part of opening */
+/* Entries that ran, and then those that could not. */
+const wm_config_result *wm_config_at(const wm_result *result, size_t at);
 /* The user's own shape, with the parameters of the best entry; or NULL. */
 const wm_kernel_result *wm_users_shape(const wm_report *report);
 /* The entry that has the timeline of this one's replay. NULL if none has, or it was just drawn. */
@@ -96,7 +98,9 @@ const char *wm_marked(wm_report *report, const char *text, const wm_figures *fig
 const char *wm_marks(wm_report *report, bool zeros, bool gaps, bool partial);
 /* The text, with the entry's marks. */
 const char *wm_marked_entry(wm_report *report, const char *text, const wm_kernel_result *kernel);
-/* Explains the marks that tables have used since the last call. */
+/* Explains one of the marks that have been used, and forgets it. NULL if none is left. */
+const char *wm_next_footnote(wm_report *report);
+/* Explains them all. */
 void wm_add_footnotes(wm_report *report);
 
 /* ---- Words ---- */
@@ -118,6 +122,10 @@ const char *wm_preset_trust(const wm_gpu_result *gpu);
 const char *wm_timeline_title(wm_report *report, const wm_kernel_result *kernel);
 /* " with block 32x8" or " in launch 2 (name)"; "" for the only entry. */
 const char *wm_entry_phrase(wm_report *report, const wm_kernel_result *kernel);
+/* Whether `limit` is one of those that allow no more blocks. */
+bool wm_limit_binds(const wm_occupancy_result *occupancy, wm_limit limit);
+/* " With ... it would hold 48 warps.", or "". */
+const char *wm_step_sentence(wm_document *doc, const wm_occupancy_step *step);
 /* "12% longer" */
 const char *wm_how_much_slower(wm_document *doc, uint64_t time, uint64_t best);
 /* Active lanes per instruction. */

@@ -17,8 +17,7 @@ static int fastest_first(const void *a, const void *b)
     return order ? order : in_order_of_result(a, b);
 }
 
-/* Entries that ran, and then those that could not. */
-static const wm_config_result *config_at(const wm_result *result, size_t at)
+const wm_config_result *wm_config_at(const wm_result *result, size_t at)
 {
     return at < result->kernels.count ? &result->kernels.items[at].config
                                       : &result->skipped.items[at - result->kernels.count].config;
@@ -29,7 +28,7 @@ static size_t count_different(wm_report *report, bool by_name)
 {
     wm_index seen = {0};
     for (size_t i = 0; i < report->result->kernels.count; i++) {
-        const wm_config_result *config = config_at(report->result, i);
+        const wm_config_result *config = wm_config_at(report->result, i);
         size_t number = 0;
         wm_index_key_text(&seen, config->workload);
         wm_index_key_text(&seen, by_name ? config->name : "");
@@ -56,7 +55,7 @@ static void compare_workloads(wm_report *report)
     const char *first = NULL;
     report->folder_length = SIZE_MAX;
     for (size_t i = 0; i < result->kernels.count + result->skipped.count; i++) {
-        const char *workload = config_at(result, i)->workload;
+        const char *workload = wm_config_at(result, i)->workload;
         if (!*workload)
             continue;
         first = first ? first : workload;

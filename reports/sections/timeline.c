@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "reports/sections/sections.h"
+#include "reports/svg/pictures.h"
 #include "reports/timeline.h"
 
 enum { MARGIN = 8, COLUMNS = WM_PAGE_WIDTH - MARGIN - 2, CHART_ROWS = 8 };
@@ -180,6 +180,10 @@ void wm_add_timeline(wm_report *report, const wm_kernel_result *launch)
     wm_doc_add(doc, WM_BLOCK_HEADING, "%s", wm_timeline_title(report, kernel));
     if (!timeline->detailed_cycles) {
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", wm_idle_sm_caption);
+        return;
+    }
+    if (wm_doc_shows_figures(doc)) {
+        wm_add_timeline_plot(report, kernel);
         return;
     }
     const char *legend = "";

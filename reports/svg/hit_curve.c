@@ -22,7 +22,7 @@ static double across(const wm_cache_misses *cache, uint64_t bytes)
     return last > first ? (doublings(bytes) - first) / (last - first) : 0;
 }
 
-void wm_draw_hit_curve(wm_svg *svg, wm_document *doc, const wm_cache_misses *cache)
+static void draw_curve(wm_svg *svg, wm_document *doc, const wm_cache_misses *cache)
 {
     const double own = across(cache, cache->bytes);
     const double rate = 1 - wm_ratio(wm_miss_count(cache), cache->lookups);
@@ -52,4 +52,16 @@ void wm_draw_hit_curve(wm_svg *svg, wm_document *doc, const wm_cache_misses *cac
     wm_svg_box(svg, WM_INK_ORANGE, (wm_box){top.x - 0.5, top.y, 1, HEIGHT});
     wm_svg_dot(svg, WM_INK_ORANGE, wm_plot_point(&plot, own, rate), 5);
     wm_svg_text(svg, WM_INK_TEXT, (wm_point){top.x, top.y - 8}, WM_ALIGN_MIDDLE, "this cache");
+}
+
+void wm_add_curve_plot(wm_report *report, const wm_kernel_result *kernel, wm_cache_level level)
+{
+    wm_document *doc = report->doc;
+    if (!wm_doc_shows_figures(doc) || !kernel->misses || !wm_has_curve(&kernel->misses->at[level]))
+        return;
+    const char *title = wm_doc_printf(doc, "%s's hit rate by size", wm_level_names[level]);
+    wm_svg svg = wm_start_plot(report, title, kernel);
+    draw_curve(&svg, doc, &kernel->misses->at[level]);
+    wm_finish_plot(report, &svg, level == WM_LEVEL_L1 ? "l1-hits" : "l2-hits",
+                   wm_doc_printf(doc, "A curve of %s.", title));
 }

@@ -9,7 +9,9 @@ enum {
     BELOW = 40,
     TICK = 4,
     MOST_TICKS = 8,
-    LEGEND_HEIGHT = 24
+    LEGEND_HEIGHT = 24,
+    THIN = 8,
+    THICK = 16
 };
 
 wm_plot wm_plot_add(wm_svg *svg, double height, const char *x_title, const char *y_title)
@@ -58,13 +60,34 @@ void wm_plot_x_counts(const wm_plot *plot, wm_document *doc, uint64_t end)
 void wm_plot_legend(wm_svg *svg, const wm_legend_item *items, size_t count)
 {
     const double middle = svg->height + LEGEND_HEIGHT / 2.0;
-    double x = LEFT;
+    double x = WM_SVG_MARGIN;
     svg->height += LEGEND_HEIGHT;
     for (const wm_legend_item *item = items; item < items + count; item++) {
         wm_svg_box(svg, item->ink,
                    (wm_box){x, middle - item->height / 2, item->width, item->height});
         x += item->width + 6;
         wm_svg_text(svg, WM_INK_TEXT, (wm_point){x, middle + 4}, WM_ALIGN_START, item->label);
-        x += (double)wm_text_width(item->label) * WM_SVG_LETTER_WIDTH + 20;
+        x += wm_drawn_width(WM_FACE_PLAIN, item->label) + 20;
     }
+}
+
+/* What is not nothing gets at least a pixel. */
+static double draw_piece(wm_svg *svg, wm_ink ink, wm_point start, double length, double thickness)
+{
+    length = length > 0 ? WM_MAX(length, 1) : 0;
+    wm_svg_box(svg, ink, (wm_box){start.x, start.y - thickness / 2, length, thickness});
+    return start.x + length;
+}
+
+double wm_plot_excess_bar(wm_svg *svg, wm_point start, double needed, double excess)
+{
+    start.x = draw_piece(svg, WM_INK_STEEL, start, needed, THIN);
+    return draw_piece(svg, WM_INK_ORANGE, start, excess, THICK);
+}
+
+void wm_plot_excess_legend(wm_svg *svg, const char *needed, const char *excess)
+{
+    const wm_legend_item items[] = {{needed, WM_INK_STEEL, 20, THIN},
+                                    {excess, WM_INK_ORANGE, 20, THICK}};
+    wm_plot_legend(svg, items, WM_ARRAY_LEN(items));
 }

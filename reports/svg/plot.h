@@ -29,4 +29,10 @@ typedef struct {
 
 void wm_plot_legend(wm_svg *svg, const wm_legend_item *items, size_t count);
 
+/* A thin bar for what is needed and then a thick one for the excess, so that their shapes tell them
+ * apart too. Lengths are in pixels, from the middle of the left end. Returns the x at which it
+ * ends. */
+double wm_plot_excess_bar(wm_svg *svg, wm_point start, double needed, double excess);
+void wm_plot_excess_legend(wm_svg *svg, const char *needed, const char *excess);
+
 #endif

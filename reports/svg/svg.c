@@ -2,16 +2,11 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
-#include "base/unicode.h"
+#include "reports/document/plain.h"
 
-enum {
-    MARGIN = 16,
-    HEADING_HEIGHT = 34,
-    CAPTION_HEIGHT = 22,
-    HEADING_LETTERS = 100,
-    CAPTION_LETTERS = 135
-};
+enum { LINE_HEIGHT = 18, ABOVE_HEADING = 16, ABOVE_CAPTION = 4, MOST_LINES = 4 };
 
 #define AS_COLOURS(id, light, dark) {light, dark},
 static const char *const colours[WM_INK_COUNT][2] = {WM_INKS(AS_COLOURS)};
@@ -26,13 +21,9 @@ static void add_number(wm_buffer *out, const char *before, double value, const c
     wm_buffer_text(out, after);
 }
 
-static void add_escaped(wm_buffer *out, const char *text, size_t letters)
+static void add_escaped(wm_buffer *out, const char *printable)
 {
-    wm_buffer printable = {0};
-    wm_buffer shortened = {0};
-    wm_add_printable(&printable, text);
-    wm_add_shortened(&shortened, wm_buffer_view(&printable), letters, WM_CUT_MIDDLE);
-    for (const char *at = wm_buffer_view(&shortened); *at;) {
+    for (const char *at = printable; *at;) {
         const wm_character c = wm_character_at(at);
         if (c.code == '<' || c.code == '>' || c.code == '&')
             wm_buffer_printf(out, "&#%u;", c.code);
@@ -42,9 +33,31 @@ static void add_escaped(wm_buffer *out, const char *text, size_t letters)
             wm_buffer_add(out, at, c.length);
         at += c.length;
     }
-    out->failed |= printable.failed || shortened.failed;
-    wm_buffer_free(&printable);
-    wm_buffer_free(&shortened);
+}
+
+/* A document's marks are dropped, so that its texts can be drawn as they are. */
+static wm_buffer printable_text(const char *text)
+{
+    wm_buffer plain = {0};
+    wm_buffer printable = {0};
+    wm_add_printable(&printable, wm_plain_text(&plain, text));
+    printable.failed |= plain.failed;
+    wm_buffer_free(&plain);
+    return printable;
+}
+
+static void release(wm_buffer *text, wm_buffer *out)
+{
+    out->failed |= text->failed;
+    wm_buffer_free(text);
+}
+
+static void add_box(wm_buffer *out, wm_box box)
+{
+    add_number(out, " x=\"", box.x, "\"");
+    add_number(out, " y=\"", box.y, "\"");
+    add_number(out, " width=\"", box.width, "\"");
+    add_number(out, " height=\"", box.height, "\"/>\n");
 }
 
 /* Rounds the edges, not the size, so that boxes which touch still do. */
@@ -55,10 +68,16 @@ void wm_svg_box(wm_svg *svg, wm_ink ink, wm_box box)
     if (width <= 0 || height <= 0)
         return;
     wm_buffer_printf(&svg->body, "<rect class=\"f%d\"", (int)ink);
-    add_number(&svg->body, " x=\"", box.x, "\"");
-    add_number(&svg->body, " y=\"", box.y, "\"");
-    add_number(&svg->body, " width=\"", width, "\"");
-    add_number(&svg->body, " height=\"", height, "\"/>\n");
+    add_box(&svg->body, (wm_box){box.x, box.y, width, height});
+}
+
+void wm_svg_frame(wm_svg *svg, wm_ink ink, wm_box box, double thickness, bool dashed)
+{
+    wm_buffer_printf(&svg->body, "<rect class=\"s%d\" fill=\"none\"%s", (int)ink,
+                     dashed ? " stroke-dasharray=\"5 3\"" : "");
+    add_number(&svg->body, " stroke-width=\"", thickness, "\"");
+    add_box(&svg->body, (wm_box){box.x + thickness / 2, box.y + thickness / 2,
+                                 box.width - thickness, box.height - thickness});
 }
 
 void wm_svg_dot(wm_svg *svg, wm_ink ink, wm_point centre, double radius)
@@ -80,71 +99,129 @@ void wm_svg_line(wm_svg *svg, wm_ink ink, double thickness, const wm_point *poin
     wm_buffer_text(&svg->body, "\"/>\n");
 }
 
-static void add_text(wm_svg *svg, wm_ink ink, wm_point at, const char *attributes, const char *text,
-                     size_t letters)
+void wm_svg_label(wm_svg *svg, wm_lettering lettering, wm_point at, const char *text)
 {
-    wm_buffer_printf(&svg->body, "<text class=\"f%d\"%s", (int)ink, attributes);
+    static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
+    static const char *const faces[WM_FACE_COUNT] = {
+        [WM_FACE_PLAIN] = "",
+        [WM_FACE_BOLD] = " font-weight=\"bold\"",
+        [WM_FACE_SMALL] = " font-size=\"10\"",
+        [WM_FACE_CODE] = " font-family=\"Menlo,Consolas,monospace\"",
+        [WM_FACE_HEADING] = " font-size=\"15\" font-weight=\"bold\""};
+    wm_buffer printable = printable_text(text);
+    wm_buffer fitted = {0};
+    wm_add_fitted(&fitted, lettering.face, wm_buffer_view(&printable), lettering.room);
+    wm_buffer_printf(&svg->body, "<text class=\"f%d\"%s%s", (int)lettering.ink,
+                     faces[lettering.face], anchors[lettering.align]);
     add_number(&svg->body, " x=\"", at.x, "\"");
     add_number(&svg->body, " y=\"", at.y, "\">");
-    add_escaped(&svg->body, text, letters);
+    add_escaped(&svg->body, wm_buffer_view(&fitted));
     wm_buffer_text(&svg->body, "</text>\n");
+    release(&printable, &svg->body);
+    release(&fitted, &svg->body);
 }
 
 void wm_svg_text(wm_svg *svg, wm_ink ink, wm_point at, wm_align align, const char *text)
 {
-    static const char *const anchors[] = {"", " text-anchor=\"middle\"", " text-anchor=\"end\""};
-    add_text(svg, ink, at, anchors[align], text, CAPTION_LETTERS);
+    const double right = WM_SVG_WIDTH - at.x;
+    const double rooms[] = {right, 2 * fmin(at.x, right), at.x};
+    wm_svg_label(svg, (wm_lettering){ink, WM_FACE_PLAIN, align, rooms[align]}, at, text);
+}
+
+/* Breaks at the last space that fits, or inside a word that is longer than a line. */
+static size_t line_length(wm_lettering lettering, const char *text)
+{
+    const size_t fitting = wm_drawn_length(lettering.face, text, lettering.room);
+    size_t length = fitting;
+    while (length && text[length] && text[length] != ' ')
+        length--;
+    return length ? length : fitting;
+}
+
+static void add_lines(wm_svg *svg, wm_ink ink, wm_face face, const char *text)
+{
+    const wm_lettering lettering = {ink, face, WM_ALIGN_START, WM_SVG_INNER_WIDTH};
+    wm_buffer printable = printable_text(text);
+    wm_buffer line = {0};
+    const char *rest = wm_buffer_view(&printable);
+    for (size_t count = 1; *rest; count++) {
+        const size_t length = count < MOST_LINES ? line_length(lettering, rest) : strlen(rest);
+        wm_buffer_clear(&line);
+        wm_buffer_add(&line, rest, length);
+        svg->height += LINE_HEIGHT;
+        wm_svg_label(svg, lettering, (wm_point){WM_SVG_MARGIN, svg->height - 6},
+                     wm_buffer_view(&line));
+        rest += length + strspn(rest + length, " ");
+    }
+    release(&printable, &svg->body);
+    release(&line, &svg->body);
 }
 
 void wm_svg_heading(wm_svg *svg, const char *text)
 {
-    svg->height += HEADING_HEIGHT;
-    add_text(svg, WM_INK_TEXT, (wm_point){MARGIN, svg->height - 6},
-             " font-size=\"15\" font-weight=\"bold\"", text, HEADING_LETTERS);
+    svg->height += ABOVE_HEADING;
+    add_lines(svg, WM_INK_TEXT, WM_FACE_HEADING, text);
 }
 
 void wm_svg_caption(wm_svg *svg, const char *text)
 {
-    svg->height += CAPTION_HEIGHT;
-    add_text(svg, WM_INK_FAINT, (wm_point){MARGIN, svg->height - 6}, "", text, CAPTION_LETTERS);
+    svg->height += ABOVE_CAPTION;
+    add_lines(svg, WM_INK_FAINT, WM_FACE_PLAIN, text);
 }
 
 void wm_svg_append(wm_svg *svg, const wm_svg *part)
 {
     add_number(&svg->body, "<g transform=\"translate(0 ", ceil(svg->height), ")\">\n");
     wm_buffer_printf(&svg->body, "%s</g>\n", wm_buffer_view(&part->body));
-    svg->height = ceil(svg->height) + part->height;
+    svg->height = ceil(svg->height) + part->height + WM_SVG_MARGIN / 2.0;
 }
 
 static void add_inks(wm_buffer *out, bool dark)
 {
     for (int ink = 0; ink < WM_INK_COUNT; ink++)
-        wm_buffer_printf(out, ".f%d{fill:%s}.s%d{stroke:%s}\n", ink, colours[ink][dark], ink,
-                         colours[ink][dark]);
+        if (!dark || strcmp(colours[ink][0], colours[ink][1]) != 0)
+            wm_buffer_printf(out, ".warpmem .f%d{fill:%s}.warpmem .s%d{stroke:%s}\n", ink,
+                             colours[ink][dark], ink, colours[ink][dark]);
+}
+
+/* Each rule names our class, so that none reaches a page into which a picture is pasted. */
+void wm_svg_add_styles(wm_buffer *out)
+{
+    wm_buffer_text(out, ".warpmem rect{shape-rendering:crispEdges}.warpmem polyline{fill:none}\n");
+    add_inks(out, false);
+    wm_buffer_text(out, "@media (prefers-color-scheme:dark){\n");
+    add_inks(out, true);
+    wm_buffer_text(out, "}\n");
+}
+
+static void write_picture(const wm_svg *svg, const char *title, bool with_styles, wm_buffer *out)
+{
+    const uint32_t height = (uint32_t)ceil(svg->height) + WM_SVG_MARGIN;
+    wm_buffer printable = printable_text(title);
+    wm_buffer_printf(out,
+                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
+                     "viewBox=\"0 0 %d %u\" role=\"img\" " WM_SVG_SIGNATURE
+                     " font-family=\"Helvetica,Arial,sans-serif\" font-size=\"12\">\n<title>",
+                     WM_SVG_WIDTH, height, WM_SVG_WIDTH, height);
+    add_escaped(out, wm_buffer_view(&printable));
+    wm_buffer_text(out, "</title>\n");
+    if (with_styles) {
+        wm_buffer_text(out, "<style>\n");
+        wm_svg_add_styles(out);
+        wm_buffer_text(out, "</style>\n");
+    }
+    wm_buffer_printf(out, "<rect class=\"f%d\" width=\"100%%\" height=\"100%%\"/>\n%s</svg>\n",
+                     WM_INK_PAPER, wm_buffer_view(&svg->body));
+    out->failed |= svg->body.failed;
+    release(&printable, out);
+}
+
+void wm_svg_write_inline(const wm_svg *svg, const char *title, wm_buffer *out)
+{
+    write_picture(svg, title, false, out);
 }
 
 void wm_svg_write(const wm_svg *svg, const char *title, wm_buffer *out)
 {
-    const uint32_t height = (uint32_t)ceil(svg->height) + MARGIN;
-    wm_buffer_printf(out,
-                     "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%u\" "
-                     "viewBox=\"0 0 %d %u\" role=\"img\" " WM_SVG_SIGNATURE
-                     " font-family=\"sans-serif\" "
-                     "font-size=\"12\">\n<title>",
-                     WM_SVG_WIDTH, height, WM_SVG_WIDTH, height);
-    add_escaped(out, title, CAPTION_LETTERS);
-    wm_buffer_text(out, "</title>\n<style>\nrect{shape-rendering:crispEdges}polyline{fill:none}\n");
-    add_inks(out, false);
-    wm_buffer_text(out, "@media (prefers-color-scheme:dark){\n");
-    add_inks(out, true);
-    wm_buffer_printf(
-        out, "}\n</style>\n<rect class=\"f%d\" width=\"100%%\" height=\"100%%\"/>\n%s</svg>\n",
-        WM_INK_PAPER, wm_buffer_view(&svg->body));
-    out->failed |= svg->body.failed;
-}
-
-void wm_svg_finish(wm_svg *svg, const char *title, wm_buffer *out)
-{
-    wm_svg_write(svg, title, out);
-    wm_buffer_free(&svg->body);
+    write_picture(svg, title, true, out);
 }

@@ -125,14 +125,21 @@ static void draw_slots(wm_svg *svg, wm_document *doc, const wm_timeline *timelin
     draw_block_starts(&plot, doc, timeline, rows, first_launch);
 }
 
-void wm_draw_timeline(wm_svg *svg, wm_document *doc, const wm_timeline *timeline,
-                      size_t first_launch)
+void wm_add_timeline_plot(wm_report *report, const wm_kernel_result *kernel)
 {
-    if (!timeline->detailed_cycles) {
-        wm_svg_caption(svg, wm_idle_sm_caption);
-        return;
+    wm_document *doc = report->doc;
+    const wm_timeline *timeline = kernel->timeline;
+    const char *title = wm_timeline_title(report, kernel);
+    wm_svg svg = {0};
+    wm_svg_heading(&svg, wm_doc_printf(doc, "%s: %s", title, wm_report_subject(report)));
+    if (timeline->detailed_cycles) {
+        draw_legend(&svg);
+        draw_whole(&svg, doc, timeline);
+        draw_slots(&svg, doc, timeline, wm_first_drawn_number(report->result, kernel));
+    } else {
+        wm_svg_caption(&svg, wm_idle_sm_caption);
     }
-    draw_legend(svg);
-    draw_whole(svg, doc, timeline);
-    draw_slots(svg, doc, timeline, first_launch);
+    wm_finish_plot(report, &svg, "timeline",
+                   wm_doc_printf(doc, "%s, by state, over %s.", title,
+                                 wm_doc_counted(doc, timeline->cycles, "cycle")));
 }

@@ -128,11 +128,11 @@ static void test_names_stay_text_in_svg(void)
 
 static void test_nothing_to_draw_is_an_error(void)
 {
-    wm_result *result = made_sweep();
+    wm_result *result = made_result(true);
     wm_error err;
     EXPECT_TEXT("ending", wm_format_for_path("a.SVG"), "svg");
     EXPECT_EQUAL("status", wm_result_write(result, "svg", "a.svg", &err), WM_ERR_USAGE);
-    EXPECT_CONTAINS("advice", err.message, "--timeline");
+    EXPECT_CONTAINS("advice", err.message, "nothing to draw");
     CU_ASSERT_FALSE(file_exists("a.svg"));
     CU_ASSERT_PTR_NULL(wm_result_render(result, "svg", &err));
     wm_result_free(result);
