@@ -18,6 +18,8 @@ typedef struct {
      * the last dimension of an array that has several. */
     uint32_t element_bytes;
     uint64_t row_bytes;
+    uint64_t rows;           /* the dimension before the last */
+    wm_location declaration; /* of a shared array; its text is NULL when unknown */
 } wm_array;
 
 /* A zeroed launch is empty. Its text lives in `arena`. */

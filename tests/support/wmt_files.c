@@ -23,8 +23,9 @@ wm_launch sample_launch(void)
                         .stream = UINT64_C(0x7f0000000001)};
     ADD(launch.params, wm_param, .name = "n", .value = 120);
     ADD(launch.params, wm_param, .name = "shift", .value = INT64_MIN);
-    ADD(launch.arrays, wm_array, "in", UINT64_C(0x7f0000000000), 1 << 20, WM_SPACE_GLOBAL, 0, 0);
-    ADD(launch.arrays, wm_array, "tile", 0, 1024, WM_SPACE_SHARED, 0, 0);
+    ADD(launch.arrays, wm_array, .name = "in", .address = UINT64_C(0x7f0000000000),
+        .bytes = 1 << 20);
+    ADD(launch.arrays, wm_array, .name = "tile", .bytes = 1024, .space = WM_SPACE_SHARED);
     ADD(launch.locations, wm_location, "scale.cu", "tile[t] = in[i]; /* \xc2\xb5 */", 12);
     ADD(launch.locations, wm_location, "", "", 7);
     ADD(launch.sites, wm_site, "0x0040", 0, 0, WM_SPACE_GLOBAL, WM_OP_LOAD, 4, WM_HINT_READ_ONLY,

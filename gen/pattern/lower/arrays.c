@@ -119,12 +119,14 @@ static void place_launch_sized(placer *p)
 
 static void describe_rows(wm_setup *s, const wm_ctype *type, wm_array *entry)
 {
-    const wm_ctype *row = NULL;
+    const wm_ctype *plane = NULL;
     for (; type->kind == WM_TYPE_ARRAY; type = type->element)
-        row = type->element->kind == WM_TYPE_ARRAY ? type->element : row;
+        plane = type->element->kind == WM_TYPE_ARRAY ? type : plane;
     const uint64_t element_bytes = wm_layout_of(s, type).size.bytes;
     entry->element_bytes = element_bytes <= UINT32_MAX ? (uint32_t)element_bytes : 0;
-    entry->row_bytes = row ? wm_layout_of(s, row).size.bytes : 0;
+    entry->row_bytes = plane ? wm_layout_of(s, plane->element).size.bytes : 0;
+    if (entry->row_bytes && plane->extent)
+        entry->rows = wm_layout_of(s, plane).size.bytes / entry->row_bytes;
 }
 
 static void add_to_program(const placer *p, wm_builder *b)
@@ -147,6 +149,10 @@ static void add_to_program(const placer *p, wm_builder *b)
                           .bytes = placed->bytes,
                           .space = (uint8_t)home_of(array)};
         describe_rows(s, array->type, &entry);
+        if (array->space == WM_SPACE_SHARED)
+            entry.declaration = (wm_location){
+                wm_need(&s->reporter, wm_arena_string(arena, s->pattern->file)),
+                wm_line_text(&s->reporter, arena, array->position), array->position.line};
         placed->number = wm_build_array(b, entry, wm_array_contents(s, array, arena));
     }
 }
