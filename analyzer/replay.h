@@ -29,10 +29,20 @@ struct wm_warp_watcher {
     void (*see)(wm_warp_watcher *watcher, const wm_warp_span *span);
 };
 
+/* Narrows the requests among which each site's worst is found. A zeroed one leaves them all. */
+typedef struct {
+    bool has_block, has_warp;
+    bool is_linear; /* block.x counts through the whole grid */
+    wm_dim3 block;  /* its index */
+    uint32_t warp;
+    uint64_t nth; /* of the warp's requests at the site, from 1; it needs a block and a warp */
+} wm_request_choice;
+
 typedef struct {
     const wm_kernel *kernel;
     wm_block_needs needs;
     wm_occupancy_result occupancy;
+    wm_request_choice choice;
     /* The rest is the outcome. These are zeroed arrays, by the launch's sites and runs. */
     wm_site_counts *sites;
     wm_run_counts *runs;

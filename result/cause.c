@@ -14,11 +14,6 @@ typedef struct {
     wm_cause cause;
 } trial;
 
-static uint64_t magnitude(int64_t value)
-{
-    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
-}
-
 static void blame(trial *t, wm_cause_kind kind)
 {
     if (!t->excess)
@@ -105,9 +100,9 @@ static void mend_alignment(trial *t)
 
 static bool walks_column(const wm_lane_pattern *pattern, uint32_t width)
 {
-    const uint64_t stride = magnitude(pattern->stride);
+    const uint64_t stride = wm_stride_bytes(pattern->stride);
     return stride >= WM_MIN(COLUMN_ELEMENTS * width, WM_CELL_ROW_BYTES) ||
-           (magnitude(pattern->row_stride) == width && pattern->row_lanes &&
+           (wm_stride_bytes(pattern->row_stride) == width && pattern->row_lanes &&
             stride >= WM_MAX(WM_WARP_LANES / pattern->row_lanes, 4) * width);
 }
 
@@ -117,9 +112,9 @@ static void mend_pattern(trial *t)
     const uint32_t width = t->request.width;
     mend_alignment(t);
     if (pattern->stride && pattern->stride != width) {
-        const wm_cause_kind kind = magnitude(pattern->stride) <= width ? WM_CAUSE_ORDER
-                                   : walks_column(pattern, width)      ? WM_CAUSE_COLUMN
-                                                                       : WM_CAUSE_STRIDE;
+        const wm_cause_kind kind = wm_stride_bytes(pattern->stride) <= width ? WM_CAUSE_ORDER
+                                   : walks_column(pattern, width)            ? WM_CAUSE_COLUMN
+                                                                             : WM_CAUSE_STRIDE;
         pattern->stride = width;
         pattern->base = -t->request.origin;
         blame(t, kind);

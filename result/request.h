@@ -70,6 +70,11 @@ static inline uint32_t wm_request_excess(const wm_request *request)
     return (uint32_t)request->transactions - request->ideal;
 }
 
+static inline uint64_t wm_stride_bytes(int64_t stride)
+{
+    return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
+}
+
 /* ---- Causes ---- */
 
 /* X(id, name) */
@@ -106,6 +111,13 @@ typedef struct {
 
 wm_cause wm_request_cause(const wm_request *request);
 
-typedef struct wm_explanation wm_explanation;
+/* What a result's explanation is about. */
+typedef struct wm_explanation {
+    size_t kernel; /* among the result's */
+    size_t *sites; /* among that kernel's: the one to draw, then the others that fit, worst first */
+    size_t site_count;
+    bool site_is_named;    /* the user narrowed the sites down */
+    bool request_is_named; /* and the requests, so that the sites' `worst` may not be their worst */
+} wm_explanation;
 
 #endif

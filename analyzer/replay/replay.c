@@ -45,7 +45,7 @@ static wm_status open_launch(const wm_gpu *gpu, const wm_replay_launch *launch,
     context->runs = wm_time_runs(&kernel->launch, gpu);
     context->counts = calloc(kernel->launch.sites.count + 1, sizeof *context->counts);
     if (!wm_cost_table_init(&context->costs, gpu, wm_best_isa()) || !context->counts ||
-        !context->runs || !wm_worst_init(&context->worst, kernel->launch.sites.count))
+        !context->runs || !wm_worst_init(&context->worst, launch))
         return wm_fail_memory(err);
     return kernel->open_reader(kernel, &context->reader, err);
 }

@@ -4,22 +4,26 @@
 #ifndef WM_ANALYZER_REPLAY_WORST_H
 #define WM_ANALYZER_REPLAY_WORST_H
 
+#include "analyzer/replay.h"
 #include "analyzer/request.h"
 
 typedef struct {
     wm_made_request request; /* has no shape until there is one */
     wm_shape *room;          /* for a loose shape */
+    uint64_t seen;           /* requests of the chosen warp */
 } wm_worst_request;
 
 typedef struct {
     uint32_t *scores; /* by site: a request that scores less is not worse */
     wm_worst_request *at;
+    wm_request_choice choice;
+    uint64_t chosen_block; /* WM_NO_BLOCK if the grid has no such */
     wm_arena arena;
     bool failed; /* for want of memory */
 } wm_worst_requests;
 
 /* Start it zeroed, and free it even on failure. */
-bool wm_worst_init(wm_worst_requests *worst, size_t sites);
+bool wm_worst_init(wm_worst_requests *worst, const wm_replay_launch *launch);
 void wm_worst_free(wm_worst_requests *worst);
 void wm_worst_offer(wm_worst_requests *worst, uint32_t site, const wm_made_request *request);
 

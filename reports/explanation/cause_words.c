@@ -9,11 +9,6 @@ typedef struct {
     wm_cause cause;
 } subject;
 
-static uint64_t size_of(int64_t stride)
-{
-    return stride < 0 ? 0 - (uint64_t)stride : (uint64_t)stride;
-}
-
 static const char *bytes(const subject *s, uint64_t count)
 {
     return wm_doc_counted(s->doc, count, "byte");
@@ -51,7 +46,7 @@ static const char *banks_used(const subject *s)
 
 static const char *stride_words(const subject *s)
 {
-    const uint64_t stride = size_of(s->cause.pattern.stride);
+    const uint64_t stride = wm_stride_bytes(s->cause.pattern.stride);
     const char *apart = wm_doc_printf(s->doc, "lanes are %s apart but take %u each",
                                       bytes(s, stride), s->request->width);
     if (is_shared(s))
@@ -63,7 +58,7 @@ static const char *stride_words(const subject *s)
 static const char *column_words(const subject *s)
 {
     return wm_doc_printf(s->doc, "lanes go down a column, a row of %s apart%s",
-                         bytes(s, size_of(s->cause.pattern.stride)),
+                         bytes(s, wm_stride_bytes(s->cause.pattern.stride)),
                          is_shared(s) ? banks_used(s) : "");
 }
 
@@ -81,7 +76,7 @@ static const char *rows_apart(const subject *s)
     uint32_t rows = 0;
     WM_FOR_EACH_BIT (lane, s->request->mask)
         rows |= 1U << ((pattern->first_column + lane) / WM_MAX(pattern->row_lanes, 1));
-    const uint64_t pitch = size_of(pattern->row_stride);
+    const uint64_t pitch = wm_stride_bytes(pattern->row_stride);
     const bool is_odd = !is_shared(s) && pitch % s->cause.boundary;
     return wm_doc_printf(
         s->doc, "%s, %s apart%s", wm_doc_counted(s->doc, wm_count_bits(rows), "row"),
