@@ -29,10 +29,21 @@ static inline uint32_t wm_dim3_along(wm_dim3 dim, uint32_t axis)
     return axis == 0 ? dim.x : axis == 1 ? dim.y : dim.z;
 }
 
+static inline wm_dim3 wm_dim3_exchanged(wm_dim3 dim)
+{
+    return (wm_dim3){dim.y, dim.x, dim.z};
+}
+
 /* x * y * z, or UINT64_MAX if that does not fit. */
 uint64_t wm_dim3_volume(wm_dim3 dim);
 /* The coordinates of element number `linear`, counting x first. */
 wm_dim3 wm_dim3_position(wm_dim3 dim, uint64_t linear);
+/* The number of the element at those coordinates. */
+static inline uint64_t wm_dim3_number(wm_dim3 dim, wm_dim3 at)
+{
+    return at.x + (uint64_t)dim.x * (at.y + (uint64_t)dim.y * at.z);
+}
+
 /* How many `block`s it takes in each dimension to cover `domain`. */
 wm_dim3 wm_dim3_cover(wm_dim3 domain, wm_dim3 block);
 

@@ -160,3 +160,11 @@ void wm_suggestion_consider(wm_suggestion *suggestion, const char *candidate)
         suggestion->distance = distance;
     }
 }
+
+size_t wm_identifier_length(wm_span text)
+{
+    size_t length = 0;
+    while (length < text.length && wm_is_name_character(text.start[length]))
+        length++;
+    return length && wm_is_digit(text.start[0]) ? 0 : length;
+}

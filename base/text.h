@@ -20,8 +20,15 @@ static inline bool wm_is_digit(char c)
     return c >= '0' && c <= '9';
 }
 
+static inline bool wm_is_name_character(char c)
+{
+    return wm_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
 wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
+/* The length of the C identifier that `text` starts with, or 0. */
+size_t wm_identifier_length(wm_span text);
 bool wm_span_equal(wm_span a, wm_span b);
 /* Whether `part` is anywhere in the text. */
 bool wm_span_contains(wm_span text, const char *part);

@@ -20,7 +20,7 @@ const wm_cli_command wm_cli_analyze = {
     .description =
         "Replays a kernel, or each kernel of a pattern or a trace, on a model of the GPU. Reports\n"
         "sectors per request, bank conflicts, hit rates, occupancy and time, and the worst line.\n",
-    .options = WORKLOAD_OPTIONS | REPLAY_OPTIONS | REPORT_OPTIONS,
+    .options = WORKLOAD_OPTIONS | REPLAY_OPTIONS | REPORT_OPTIONS | TAKES(ADVISE),
     .examples =
         {
             {"A built-in pattern, with its parameters set",

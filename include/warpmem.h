@@ -76,6 +76,10 @@ typedef struct wm_result wm_result;
 /* Replays one launch of each kernel, or each launch of a trace. `options` may be NULL throughout.
  */
 wm_result *wm_analyze(wm_workload *workload, const wm_options *options, wm_error *err);
+/* The same, and searches for changes that remove waste. Each launch that differs from the earlier
+ * ones in kernel, grid or block gets "advice", which its reports lead with. The option "array"
+ * limits the search to one. With the option "advise", the other runs add advice too. */
+wm_result *wm_advise(wm_workload *workload, const wm_options *options, wm_error *err);
 /* Replays each block shape with each combination of the varied parameters, and ranks them. A
  * configuration with several launches is one entry, their sum. */
 wm_result *wm_sweep(wm_workload *workload, const wm_options *options, wm_error *err);

@@ -44,6 +44,9 @@ struct wm_kernel {
     uint64_t (*next_block)(const wm_kernel *kernel, uint64_t from);
     wm_status (*open_reader)(const wm_kernel *kernel, wm_reader **reader, wm_error *err);
     void (*close)(wm_kernel *kernel); /* after its readers */
+    /* NULL unless the kernel has its code. Makes one in which x and y have changed places, in the
+     * grid, the block and the code, so each thread does as before. Close that one first. */
+    wm_status (*exchange_xy)(const wm_kernel *kernel, wm_kernel **exchanged, wm_error *err);
 };
 
 struct wm_source {
@@ -61,6 +64,13 @@ typedef struct {
     uint32_t registers;
     uint64_t max_instructions; /* warp instructions in one block */
 } wm_config;
+
+static inline void wm_launch_exchange_xy(wm_launch *launch)
+{
+    launch->grid = wm_dim3_exchanged(launch->grid);
+    launch->block = wm_dim3_exchanged(launch->block);
+    launch->domain = wm_dim3_exchanged(launch->domain);
+}
 
 void wm_kernels_close(wm_kernel *const *kernels, size_t count);
 

@@ -3,6 +3,7 @@
 #ifndef WM_ANALYZER_ADVICE_SEARCH_H
 #define WM_ANALYZER_ADVICE_SEARCH_H
 
+#include "analyzer/advice/widen.h"
 #include "analyzer/gpu.h"
 #include "result/result.h"
 #include "traces/source.h"
@@ -25,6 +26,9 @@ typedef struct {
     wm_arena *arena;                /* for fixes and texts */
     WM_VECTOR(const wm_layout_fix *) fixes;
     WM_VECTOR(const char *) remarks;
+    wm_widening widening;
+    WM_VECTOR(wm_edit) widened; /* what that takes */
+    const char *column_walk;    /* an array whose lanes are whole rows apart, or NULL */
 } wm_search;
 
 wm_status wm_search_remark(wm_search *search, wm_error *err, const char *format, ...)
@@ -33,7 +37,8 @@ wm_status wm_search_remark(wm_search *search, wm_error *err, const char *format,
 /* For each array with bank conflicts, adds the best padding and the best swizzle that remove some,
  * and a remark on any that have to stay. */
 wm_status wm_search_shared(wm_search *search, wm_error *err);
-/* For each array with excess transactions, adds the layouts that remove some. */
+/* For each array with excess transactions, adds the layouts and the wider accesses that remove
+ * some. */
 wm_status wm_search_global(wm_search *search, wm_error *err);
 
 #endif

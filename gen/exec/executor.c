@@ -43,7 +43,8 @@ wm_running_block *wm_block_start(wm_executor *executor, uint64_t number)
     block->muted = block->known_to_end = false;
     wm_groups_start(&block->groups, &executor->threads);
     memcpy(block->slots, executor->initial_slots, registers * sizeof(wm_slot));
-    const wm_dim3 position = wm_dim3_position(executor->kernel->kernel.launch.grid, number);
+    const wm_dim3 position =
+        wm_code_position(executor->kernel, executor->kernel->kernel.launch.grid, number);
     block->slots[WM_REG_BLOCK_X].value.base = position.x;
     block->slots[WM_REG_BLOCK_Y].value.base = position.y;
     block->slots[WM_REG_BLOCK_Z].value.base = position.z;
@@ -143,7 +144,8 @@ static bool number_threads(wm_executor *executor, wm_dim3 block)
         executor->threads.lanes[t / WM_WARP_LANES] |= 1U << t % WM_WARP_LANES;
     for (uint32_t axis = 0; axis < 3; axis++) {
         for (uint32_t t = 0; t < pool->threads; t++)
-            pool->scratch->lanes[t] = wm_dim3_along(wm_dim3_position(block, t), axis);
+            pool->scratch->lanes[t] =
+                wm_dim3_along(wm_code_position(executor->kernel, block, t), axis);
         const wm_value index = wm_spread_intern_scratch(pool, 64);
         if (wm_value_is_private(index))
             return false;

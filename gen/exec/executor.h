@@ -14,7 +14,16 @@ typedef struct {
     wm_program program; /* its launch has moved to the kernel */
     wm_plan plan;
     uint64_t max_instructions;
+    bool is_exchanged; /* the code's x is the launch's y, and the other way round */
 } wm_program_kernel;
+
+/* The coordinates that the code sees, of element `number` of the launch's grid or block. */
+static inline wm_dim3 wm_code_position(const wm_program_kernel *kernel, wm_dim3 dim,
+                                       uint64_t number)
+{
+    const wm_dim3 position = wm_dim3_position(dim, number);
+    return kernel->is_exchanged ? wm_dim3_exchanged(position) : position;
+}
 
 typedef struct {
     wm_value value;

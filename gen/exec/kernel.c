@@ -20,6 +20,24 @@ static void close_kernel(wm_kernel *kernel)
     free(self);
 }
 
+static void close_view(wm_kernel *kernel)
+{
+    free(kernel);
+}
+
+static wm_status exchange_xy(const wm_kernel *kernel, wm_kernel **exchanged, wm_error *err)
+{
+    wm_program_kernel *view = malloc(sizeof *view);
+    if (!view)
+        return wm_fail_memory(err);
+    *view = *(const wm_program_kernel *)kernel;
+    view->is_exchanged = !view->is_exchanged;
+    view->kernel.close = close_view;
+    wm_launch_exchange_xy(&view->kernel.launch);
+    *exchanged = &view->kernel;
+    return WM_OK;
+}
+
 static wm_status spool_events(void *spool, uint64_t block, uint32_t warp, const wm_event *events,
                               uint32_t count, wm_error *err)
 {
@@ -50,7 +68,8 @@ wm_status wm_kernel_from_program(wm_program *program, uint64_t max_instructions,
     wm_status status = wm_launch_check_size(program->launch.grid, program->launch.block, err);
     if (status == WM_OK)
         status = wm_plan_make(program, &self->plan, err);
-    self->kernel = (wm_kernel){program->launch, next_block, wm_executor_open, close_kernel};
+    self->kernel =
+        (wm_kernel){program->launch, next_block, wm_executor_open, close_kernel, exchange_xy};
     self->program = *program;
     self->program.launch = (wm_launch){0};
     self->max_instructions = max_instructions ? max_instructions : WM_DEFAULT_MAX_INSTRUCTIONS;

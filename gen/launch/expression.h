@@ -74,8 +74,6 @@ void wm_expression_store_free(wm_expression_store *store);
 wm_status wm_expression_parse(wm_span text, wm_expression_store *store,
                               const wm_expression **expression, wm_error *err);
 
-/* The length of the C identifier that `text` starts with, or 0. */
-size_t wm_identifier_length(wm_span text);
 /* Like wm_span_split, but not inside brackets, nor at the colon of a `?`. Trims the piece. */
 bool wm_expression_split(wm_span *rest, char separator, wm_span *piece);
 

@@ -13,19 +13,6 @@ typedef struct {
 
 typedef const wm_expression *node;
 
-static bool is_word_character(char c)
-{
-    return wm_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
-size_t wm_identifier_length(wm_span text)
-{
-    size_t length = 0;
-    while (length < text.length && is_word_character(text.start[length]))
-        length++;
-    return length && wm_is_digit(text.start[0]) ? 0 : length;
-}
-
 bool wm_expression_split(wm_span *rest, char separator, wm_span *piece)
 {
     if (!rest->start)
@@ -105,7 +92,7 @@ static wm_span take_word(parser *p)
     const bool is_hex = p->rest.length > 1 && strchr("xX", text[1]);
     size_t length = 0;
     while (length < p->rest.length &&
-           (is_word_character(text[length]) || text[length] == '.' ||
+           (wm_is_name_character(text[length]) || text[length] == '.' ||
             (is_number && !is_hex && length && strchr("eE", text[length - 1]) &&
              strchr("+-", text[length]))))
         length++;

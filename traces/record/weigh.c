@@ -27,7 +27,7 @@ static void leave_open(wm_kernel *kernel)
 
 wm_status wm_weigh_kernel(const wm_kernel *kernel, uint64_t *bytes, wm_error *err)
 {
-    stand_in borrowed = {{kernel->launch, next_block, open_reader, leave_open}, kernel};
+    stand_in borrowed = {{kernel->launch, next_block, open_reader, leave_open, NULL}, kernel};
     wm_source *source = NULL;
     wm_output *nowhere = wm_output_open("/dev/null", err);
     if (!nowhere)

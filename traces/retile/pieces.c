@@ -36,21 +36,23 @@ static void add_span(wm_warp_pieces *pieces, uint64_t block, uint32_t thread, ui
 }
 
 void wm_warp_pieces_find(const wm_launch *recorded, wm_dim3 block, wm_dim3 position, uint32_t warp,
-                         wm_warp_pieces *pieces)
+                         bool y_first, wm_warp_pieces *pieces)
 {
     const wm_dim3 grid = recorded->grid, old = recorded->block;
     const uint32_t first = warp * WM_WARP_LANES;
     pieces->threads = WM_MIN(block.x * block.y * block.z - first, WM_WARP_LANES);
     pieces->count = pieces->span_count = 0;
     for (uint32_t lane = 0, length = 0; lane < pieces->threads; lane += length) {
-        const wm_dim3 at = wm_dim3_position(block, first + lane);
+        const wm_dim3 at =
+            y_first ? wm_dim3_exchanged(wm_dim3_position(wm_dim3_exchanged(block), first + lane))
+                    : wm_dim3_position(block, first + lane);
         const old_index x = split(position.x, block.x, at.x, old.x);
         const old_index y = split(position.y, block.y, at.y, old.y);
         const old_index z = split(position.z, block.z, at.z, old.z);
         const uint32_t thread = x.thread + old.x * (y.thread + old.y * z.thread);
         const uint32_t in_rows = WM_MIN(block.x - at.x, old.x - x.thread);
         const uint32_t in_warps = WM_WARP_LANES - WM_MAX(lane, thread % WM_WARP_LANES);
-        length = WM_MIN(in_rows, in_warps);
+        length = y_first ? 1 : WM_MIN(in_rows, in_warps);
         if (x.block < grid.x && y.block < grid.y && z.block < grid.z)
             add_span(pieces, x.block + grid.x * (y.block + grid.y * z.block), thread, lane, length);
     }

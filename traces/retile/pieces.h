@@ -24,9 +24,9 @@ typedef struct {
     wm_lane_span spans[WM_WARP_LANES];
 } wm_warp_pieces;
 
-/* For a warp of the new block at `position` in its grid. */
+/* For a warp of the new block at `position` in its grid. With `y_first`, its lanes go along y. */
 void wm_warp_pieces_find(const wm_launch *recorded, wm_dim3 block, wm_dim3 position, uint32_t warp,
-                         wm_warp_pieces *pieces);
+                         bool y_first, wm_warp_pieces *pieces);
 
 /* Whether the same threads share a warp in both shapes. */
 bool wm_shapes_share_warps(wm_dim3 a, wm_dim3 b);

@@ -7,7 +7,7 @@
 typedef struct {
     const wm_kernel *recorded;
     const wm_launch *launch;
-    bool has_all_blocks;
+    bool has_all_blocks, y_first;
     wm_loom loom;
 } regrouper;
 
@@ -15,11 +15,6 @@ typedef struct {
 typedef struct {
     wm_dim3 first, end;
 } box;
-
-static uint64_t number_in(wm_dim3 grid, wm_dim3 at)
-{
-    return at.x + (uint64_t)grid.x * (at.y + (uint64_t)grid.y * at.z);
-}
 
 /* The blocks of `other` that share threads with the one at `position`, whose shape is `block`. */
 static box overlapped(wm_dim3 position, wm_dim3 block, const wm_launch *other)
@@ -42,7 +37,7 @@ static uint64_t first_recorded_under(const regrouper *r, wm_dim3 position)
     const box under = overlapped(position, r->launch->block, &recorded->launch);
     for (wm_dim3 row = under.first; row.z < under.end.z; row.z++)
         for (row.y = under.first.y; row.y < under.end.y; row.y++) {
-            const uint64_t start = number_in(recorded->launch.grid, row);
+            const uint64_t start = wm_dim3_number(recorded->launch.grid, row);
             const uint64_t found =
                 r->has_all_blocks ? start : recorded->next_block(recorded, start);
             if (found - start < under.end.x - under.first.x)
@@ -53,11 +48,15 @@ static uint64_t first_recorded_under(const regrouper *r, wm_dim3 position)
 
 static wm_status make_block(regrouper *r, wm_dim3 position, wm_error *err)
 {
-    const uint64_t number = number_in(r->launch->grid, position);
+    const wm_dim3 grid = r->launch->grid;
+    const uint64_t number =
+        r->y_first ? wm_dim3_number(wm_dim3_exchanged(grid), wm_dim3_exchanged(position))
+                   : wm_dim3_number(grid, position);
     const uint32_t warps = wm_launch_warps_per_block(r->launch);
     for (uint32_t warp = 0; warp < warps; warp++) {
         wm_warp_pieces pieces;
-        wm_warp_pieces_find(&r->recorded->launch, r->launch->block, position, warp, &pieces);
+        wm_warp_pieces_find(&r->recorded->launch, r->launch->block, position, warp, r->y_first,
+                            &pieces);
         WM_TRY(wm_weave_warp(&r->loom, &pieces, number, warp, err));
     }
     return WM_OK;
@@ -76,10 +75,11 @@ static wm_status make_blocks_over(regrouper *r, uint64_t number, wm_error *err)
 }
 
 wm_status wm_regroup(const wm_kernel *recorded, const wm_survey *survey, const wm_launch *launch,
-                     wm_spool *spool, wm_error *err)
+                     bool y_first, wm_spool *spool, wm_error *err)
 {
     regrouper r = {.recorded = recorded,
                    .launch = launch,
+                   .y_first = y_first,
                    .has_all_blocks = survey->blocks == wm_dim3_volume(recorded->launch.grid),
                    .loom = {.survey = survey,
                             .old_threads = (uint32_t)wm_dim3_volume(recorded->launch.block),

@@ -108,16 +108,32 @@ static wm_status describe(const wm_retiler *retiler, const wm_config *config, wm
     return wm_retile_note_assumptions(recorded, &retiler->survey, launch, err);
 }
 
-wm_status wm_retile(const wm_retiler *retiler, const wm_config *config, wm_kernel **kernel,
-                    wm_error *err)
+static wm_status retile(const wm_retiler *retiler, const wm_config *config, bool exchanges,
+                        wm_kernel **kernel, wm_error *err)
 {
     wm_launch launch = {0};
     wm_spool *spool = NULL;
     if (describe(retiler, config, &launch, err) == WM_OK)
         spool = wm_spool_new(WM_SPOOL_MEMORY, err);
-    if (spool && wm_regroup(retiler->recorded, &retiler->survey, &launch, spool, err) == WM_OK)
+    if (spool &&
+        wm_regroup(retiler->recorded, &retiler->survey, &launch, exchanges, spool, err) == WM_OK) {
+        if (exchanges)
+            wm_launch_exchange_xy(&launch);
         return wm_spool_finish(spool, &launch, kernel, err);
+    }
     wm_spool_free(spool);
     wm_launch_free(&launch);
     return err->status;
+}
+
+wm_status wm_retile(const wm_retiler *retiler, const wm_config *config, wm_kernel **kernel,
+                    wm_error *err)
+{
+    return retile(retiler, config, false, kernel, err);
+}
+
+wm_status wm_retile_exchanged(const wm_retiler *retiler, const wm_config *config,
+                              wm_kernel **kernel, wm_error *err)
+{
+    return retile(retiler, config, true, kernel, err);
 }

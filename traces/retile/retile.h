@@ -24,4 +24,8 @@ wm_status wm_retiler_domain(const wm_retiler *retiler, wm_dim3 asked, wm_dim3 *d
 wm_status wm_retile(const wm_retiler *retiler, const wm_config *config, wm_kernel **kernel,
                     wm_error *err);
 
+/* The same, after which x and y change places, as by a kernel's exchange_xy. */
+wm_status wm_retile_exchanged(const wm_retiler *retiler, const wm_config *config,
+                              wm_kernel **kernel, wm_error *err);
+
 #endif

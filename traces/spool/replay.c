@@ -161,7 +161,8 @@ wm_status wm_replay_kernel(wm_launch *launch, wm_codebook *book, wm_spool_layout
     spooled_kernel *made = malloc(sizeof *made);
     if (!made)
         return wm_fail_memory(err);
-    *made = (spooled_kernel){{*launch, next_block, open_reader, close_kernel}, *book, *layout};
+    *made =
+        (spooled_kernel){{*launch, next_block, open_reader, close_kernel, NULL}, *book, *layout};
     *launch = (wm_launch){0};
     *book = (wm_codebook){0};
     *layout = (wm_spool_layout){0};
