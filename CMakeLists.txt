@@ -25,6 +25,7 @@ list(FILTER library_sources EXCLUDE REGEX "/traces/record/inject/")
 warpmem_embed(library_sources wm_builtin_gpus analyzer/gpus ini)
 warpmem_embed(library_sources wm_builtin_patterns gen/patterns wm)
 warpmem_embed(library_sources wm_cuda_prelude gen/cuda/prelude h BY_PATH)
+warpmem_embed(library_sources wm_page_parts reports/document/page * BY_PATH)
 
 add_library(warpmem_static STATIC ${library_sources})
 set_target_properties(warpmem_static PROPERTIES OUTPUT_NAME warpmem)

@@ -43,14 +43,19 @@ static uint32_t blocks_by_shared(const wm_gpu *gpu, wm_block_needs needs)
     return bytes ? (uint32_t)(wm_carveout_allowed(gpu, bytes) / bytes) : UINT32_MAX;
 }
 
+static void find_allowed(const wm_gpu *gpu, wm_block_needs needs, uint32_t allowed[WM_LIMIT_COUNT])
+{
+    allowed[WM_LIMIT_WARPS] = gpu->max_warps / needs.warps;
+    allowed[WM_LIMIT_BLOCKS] = gpu->max_blocks;
+    allowed[WM_LIMIT_REGISTERS] = blocks_by_registers(gpu, needs);
+    allowed[WM_LIMIT_SHARED] = blocks_by_shared(gpu, needs);
+}
+
 /* Returns the blocks that fit, with a bit in *limits for each limit that allows no more. */
 static uint32_t resident_blocks(const wm_gpu *gpu, wm_block_needs needs, uint32_t *limits)
 {
-    const uint32_t allowed[WM_LIMIT_COUNT] = {[WM_LIMIT_WARPS] = gpu->max_warps / needs.warps,
-                                              [WM_LIMIT_BLOCKS] = gpu->max_blocks,
-                                              [WM_LIMIT_REGISTERS] =
-                                                  blocks_by_registers(gpu, needs),
-                                              [WM_LIMIT_SHARED] = blocks_by_shared(gpu, needs)};
+    uint32_t allowed[WM_LIMIT_COUNT];
+    find_allowed(gpu, needs, allowed);
     uint32_t blocks = UINT32_MAX;
     for (uint32_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
         blocks = WM_MIN(blocks, allowed[limit]);
@@ -165,6 +170,10 @@ wm_status wm_occupancy_find(const wm_gpu *gpu, wm_block_needs needs, wm_occupanc
                                        .step = find_step(*gpu, needs, blocks * needs.warps),
                                        .carveout_bytes = carveout,
                                        .l1_bytes = wm_l1_beside(gpu, carveout)};
+    find_allowed(gpu, needs, occupancy->blocks_allowed);
+    for (uint32_t limit = 0; limit < WM_LIMIT_COUNT; limit++)
+        if (occupancy->blocks_allowed[limit] == UINT32_MAX) /* it sets no limit */
+            occupancy->blocks_allowed[limit] = 0;
     return WM_OK;
 }
 

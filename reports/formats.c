@@ -23,6 +23,7 @@ static const report_format formats[] = {
     {"json", "json", wm_write_json},
     {"csv", "csv", wm_write_csv_report},
     {"md", "markdown", NULL},
+    {"html", "htm", NULL},
     {"svg", "svg", NULL},
     {"summary-csv", "summary-csv", wm_write_csv_summary},
 };

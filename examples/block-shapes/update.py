@@ -11,6 +11,7 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections import defaultdict
 from pathlib import Path
 from typing import Any
@@ -43,11 +44,12 @@ Entry = dict[str, Any]
 Row = dict[str, str]
 
 
-def run(arguments: str) -> str:
+def run(arguments: str, folder: Path = HERE) -> str:
     name = os.environ.get("WARPMEM") or str(ROOT / "build/warpmem")
     program = shutil.which(name) or sys.exit(f"cannot run {name}: build it, or set WARPMEM")
     command = [os.path.abspath(program), *arguments.split()]
-    return subprocess.run(command, cwd=HERE, check=True, stdout=subprocess.PIPE, text=True).stdout
+    done = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, text=True)
+    return done.stdout
 
 
 def entries(arguments: str) -> dict[str, Entry]:
@@ -132,15 +134,21 @@ def held_after_ending(timeline: Entry) -> float:
 
 
 def timelines() -> str:
-    commands = [f"analyze matadd --block {shape} -o matadd-{shape}.svg" for shape in (SMALL, LARGE)]
-    for command in commands:
-        run(command)
+    commands = [
+        f"analyze matadd --block {shape} --timeline -o matadd-{shape}.md"
+        for shape in (SMALL, LARGE)
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        for command in commands:
+            run(command, Path(folder))
+        for picture in Path(folder).glob("*.timeline.svg"):
+            shutil.copy(picture, HERE)
     model = entries(f"sweep matadd --blocks {SMALL},{LARGE} --timeline")
     pictures, captions = {}, {}
     for shape in (SMALL, LARGE):
         title = f"`{shape}`: {model[shape]['occupancy']['blocks_per_sm']} blocks in an SM"
         held = held_after_ending(model[shape]["timeline"])
-        pictures[title] = f"![The warps of one SM with {shape} blocks](matadd-{shape}.svg)"
+        pictures[title] = f"![The warps of one SM with {shape} blocks](matadd-{shape}.timeline.svg)"
         captions[title] = f"A warp's slot is held empty for {held:.0%} of its block's life."
     return f"{shell(commands)}\n{table([pictures, captions])}"
 

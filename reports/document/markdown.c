@@ -65,6 +65,9 @@ static void add_inline(wm_buffer *out, const char *text, bool in_table)
         } else {
             wm_buffer_repeat(out, '\\', needs_escape(text, at));
             wm_buffer_add(out, &text[at], 1);
+            /* No backslash stops a mention or an e-mail's link, but an invisible word joiner does.
+             */
+            wm_buffer_text(out, text[at] == '@' ? "&#8288;" : "");
         }
     }
 }
@@ -98,9 +101,19 @@ static void add_row(wm_buffer *out, const wm_block *table, size_t row, row_part 
     wm_buffer_text(out, "|\n");
 }
 
+/* At the start of a line, "#", "-", "+" and "1." would begin a heading, a list or a rule. */
 static void add_line(wm_buffer *out, const char *marker, const char *text)
 {
+    text += strspn(text, " ");
+    const size_t digits = strspn(text, "0123456789");
+    const char *sign = text + digits;
+    const bool begins_block =
+        *sign && (digits ? strchr(".)", *sign) && strchr(" ", sign[1]) : !!strchr("#-+", *sign));
     wm_buffer_text(out, marker);
+    if (begins_block) {
+        wm_buffer_printf(out, "%.*s\\", (int)digits, text);
+        text = sign;
+    }
     add_inline(out, text, false);
     wm_end_line(out);
 }

@@ -12,6 +12,7 @@ typedef struct {
 static const document_format formats[] = {
     {"text", "txt", WM_FOR_TERMINAL, wm_render_text},
     {"md", "markdown", WM_FOR_COMMENT, wm_render_markdown},
+    {"html", "htm", WM_FOR_PAGE, wm_render_html},
     {"svg", "svg", WM_FOR_SHEET, wm_render_sheet},
 };
 

@@ -8,6 +8,8 @@
 void wm_render_text(wm_buffer *out, const wm_document *doc);
 /* GitHub's Markdown, with no HTML. */
 void wm_render_markdown(wm_buffer *out, const wm_document *doc);
+/* A page with its own style and script. */
+void wm_render_html(wm_buffer *out, const wm_document *doc);
 /* The figures, one below the other. */
 void wm_render_sheet(wm_buffer *out, const wm_document *doc);
 

@@ -18,7 +18,7 @@ static void test_the_format_follows_the_ending(void)
 
 static void test_a_file_holds_the_rendered_report(void)
 {
-    static const char *const formats[] = {"text", "json", "csv", "md"};
+    static const char *const formats[] = {"text", "json", "csv", "html", "svg"};
     wm_result *result = made_sweep();
     made_sites(result, &result->kernels.items[0], 500);
     for (size_t i = 0; i < WM_ARRAY_LEN(formats); i++) {
@@ -37,7 +37,7 @@ static void test_failures_leave_no_file(void)
     wm_error err;
     EXPECT_EQUAL("format", wm_result_write(result, "yaml", "out.yaml", &err), WM_ERR_USAGE);
     EXPECT_TEXT("format", err.message,
-                "unknown format \"yaml\"; choose text, json, csv, md, svg or summary-csv");
+                "unknown format \"yaml\"; choose text, json, csv, md, html, svg or summary-csv");
     CU_ASSERT_FALSE(file_exists("out.yaml"));
     CU_ASSERT_PTR_NULL(wm_result_render(result, "", &err));
     EXPECT_EQUAL("folder", wm_result_write(result, "md", "missing/out.md", &err), WM_ERR_INPUT);

@@ -74,6 +74,7 @@ static void test_any_name_fits_the_page(void)
         expect_clean_lines(rendered(result, "text"), PAGE_WIDTH);
         expect_clean_lines(rendered(result, "md"), SIZE_MAX);
         expect_clean_lines(rendered(result, "svg"), SIZE_MAX);
+        expect_clean_lines(rendered(result, "html"), SIZE_MAX);
         wm_result_free(result);
         wm_buffer_free(&name);
     }
