@@ -4,6 +4,7 @@
 #include "reports/csv.h"
 #include "reports/document/publish.h"
 #include "reports/document/render.h"
+#include "reports/explanation/explanation.h"
 #include "reports/json/write.h"
 #include "reports/sections/report.h"
 
@@ -11,6 +12,14 @@
 enum { LAUNCHES_IN_TEXT = 3, LAUNCHES_ON_A_PAGE = 10 };
 /* GitHub takes this many characters. */
 enum { COMMENT_BYTES = 65536 };
+
+static void write_json(wm_sink *sink, const wm_result *result)
+{
+    if (result->view == WM_VIEW_EXPLANATION)
+        wm_write_explanation_json(sink, result);
+    else
+        wm_write_json(sink, result);
+}
 
 typedef struct {
     const char *name;
@@ -20,7 +29,7 @@ typedef struct {
 
 static const report_format formats[] = {
     {"text", "txt", NULL},
-    {"json", "json", wm_write_json},
+    {"json", "json", write_json},
     {"csv", "csv", wm_write_csv_report},
     {"md", "markdown", NULL},
     {"html", "htm", NULL},
