@@ -63,6 +63,8 @@ typedef struct {
     /* Lines of the user's own source, never of a compiler's headers or libraries; or, for code
      * without line information, lines of the PTX. */
     WM_VECTOR(wm_location) locations;
+    /* Those sources' lines that may declare a shared array or a constant, each file's in order. */
+    WM_VECTOR(wm_location) declarations;
     wm_arena arena;
 } wm_ptx_module;
 

@@ -83,7 +83,8 @@ static void lower(wm_ptx_lowering *l)
                                                  wm_ptx_build_arrays,
                                                  assume_unwritten_registers,
                                                  wm_ptx_charge_prologue,
-                                                 wm_ptx_lower_blocks};
+                                                 wm_ptx_lower_blocks,
+                                                 wm_ptx_describe_shared_arrays};
     for (size_t i = 0; i < WM_ARRAY_LEN(stages) && l->status == WM_OK; i++)
         stages[i](l);
 }

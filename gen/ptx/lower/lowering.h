@@ -107,4 +107,7 @@ wm_reg wm_ptx_is_leader(wm_ptx_step *step, wm_reg team);
 void wm_ptx_lower_blocks(wm_ptx_lowering *l);
 void wm_ptx_lower_instr(wm_ptx_lowering *l, const wm_ptx_instr *instr);
 
+/* declarations.c: gives the shared arrays that sites use their elements and rows. */
+void wm_ptx_describe_shared_arrays(wm_ptx_lowering *l);
+
 #endif

@@ -228,6 +228,7 @@ void wm_ptx_module_free(wm_ptx_module *module)
     free(module->variables.items);
     free(module->functions.items);
     free(module->locations.items);
+    free(module->declarations.items);
     wm_arena_free(&module->arena);
     free(module);
 }

@@ -8,6 +8,7 @@
 #include "gen/ptx/parse/statements.h"
 
 enum { LONGEST_QUOTE = 400, MOST_SHOWN_FOLDERS = 8, MOST_SOURCE_BYTES = 256 << 20 };
+enum { MOST_DECLARATIONS = 4096 };
 
 typedef struct {
     wm_ptx_place place;
@@ -130,6 +131,24 @@ static void quote_lines(quoter *q, size_t first, size_t end, wm_span text, const
     }
 }
 
+static void quote_declarations(const quoter *q, const char *file, wm_span text)
+{
+    static const char *const signs[] = {"__shared__", "#define", "const", "enum"};
+    wm_ptx_module *module = q->p->module;
+    wm_span line;
+    for (uint32_t number = 1;
+         module->declarations.count < MOST_DECLARATIONS && wm_span_split(&text, "\n", &line);
+         number++) {
+        size_t sign = 0;
+        while (sign < WM_ARRAY_LEN(signs) && !wm_span_contains(line, signs[sign]))
+            sign++;
+        if (sign < WM_ARRAY_LEN(signs))
+            wm_ptx_allocated(q->p,
+                             WM_PUSH(module->declarations,
+                                     (wm_location){file, quote(q, text, line, false), number}));
+    }
+}
+
 static void quote_source(quoter *q, size_t first, size_t end)
 {
     wm_buffer path = {0};
@@ -143,6 +162,8 @@ static void quote_source(quoter *q, size_t first, size_t end)
     wm_ptx_allocated(q->p, !path.failed && !contents.failed);
     quote_lines(q, first, end, text,
                 is_found ? wm_ptx_keep_text(q->p, (wm_span){path.bytes, path.length}) : NULL);
+    if (wm_span_contains(text, "__shared__"))
+        quote_declarations(q, q->p->module->locations.items[q->wanted[first].location].file, text);
     wm_buffer_free(&path);
     wm_buffer_free(&contents);
 }
