@@ -37,7 +37,7 @@ static bool selects_member(wm_span before)
 bool wm_next_mention(wm_span *rest, const char *name, wm_mention *mention)
 {
     for (size_t at = 0, end = 0; at < rest->length; at = WM_MAX(end, at + 1)) {
-        for (end = at; end < rest->length && wm_is_word_character(rest->start[end]);)
+        for (end = at; end < rest->length && wm_is_name_character(rest->start[end]);)
             end++;
         const wm_span before = {rest->start, at};
         const wm_span word = {rest->start + at, end - at};

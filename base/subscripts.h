@@ -12,11 +12,6 @@ typedef struct {
     uint32_t count;                         /* of those that the line also closes */
 } wm_mention;
 
-static inline bool wm_is_word_character(char c)
-{
-    return wm_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
-}
-
 /* The line up to a comment that runs to its end, trimmed. */
 wm_span wm_code_of_line(const char *line);
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "analyzer/advice/shared/paste.h"
-#include "base/subscripts.h"
 
 enum { LONGEST_MACRO_STEM = 32 };
 
@@ -82,7 +81,7 @@ static void add_macro_name(wm_buffer *out, const wm_tile *tile)
 {
     const char *name = tile->array ? tile->array->name : "";
     size_t length = 0;
-    while (length < LONGEST_MACRO_STEM && wm_is_word_character(name[length]))
+    while (length < LONGEST_MACRO_STEM && wm_is_name_character(name[length]))
         length++;
     if (length && !wm_is_digit(name[0]))
         wm_buffer_add(out, name, length);

@@ -1,6 +1,5 @@
 /* A layout as C. */
 #include "analyzer/advice/shared/paste.h"
-#include "base/subscripts.h"
 
 static bool is_primary(wm_span text)
 {
@@ -8,7 +7,7 @@ static bool is_primary(wm_span text)
     for (size_t i = 0; i < text.length; i++) {
         const char c = text.start[i];
         depth += c == '(' || c == '[';
-        if (!depth && !wm_is_word_character(c) && c != '.')
+        if (!depth && !wm_is_name_character(c) && c != '.')
             return false;
         depth -= c == ')' || c == ']';
     }

@@ -25,7 +25,7 @@ static bool can_repeat(wm_span text)
 {
     for (size_t i = 0; i < text.length; i++) {
         const char c = text.start[i];
-        const bool follows_word = i && wm_is_word_character(text.start[i - 1]);
+        const bool follows_word = i && wm_is_name_character(text.start[i - 1]);
         if (c == '=' || c == '[' || (c == '(' && follows_word))
             return false;
     }
