@@ -31,11 +31,11 @@ static void describe(const wm_array_search *s, wm_edit *edit)
 wm_status wm_search_alignment(const wm_array_search *s, wm_error *err)
 {
     wm_global_layout layout = {.fix = {.move = shift}};
-    wm_layout_score best = s->before;
+    wm_global_score best = s->before;
     uint64_t best_bytes = 0;
     for (uint64_t bytes = s->array->widest; bytes < WM_LINE_BYTES; bytes += s->array->widest) {
         layout.fix.edit.pad_bytes = bytes;
-        const wm_layout_score score = wm_score_layout(s, &layout.fix);
+        const wm_global_score score = wm_score_global(s, &layout.fix);
         if (wm_layout_cost(score) < wm_layout_cost(best)) {
             best = score;
             best_bytes = bytes;

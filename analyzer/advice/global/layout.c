@@ -7,11 +7,11 @@ enum { ALLOCATION_ALIGNMENT = 256, LEAST_SAVING_PERCENT = 3 };
 /* Past every real and generated address, and before the replay's local memory. */
 enum { FIRST_HOME_BIT = 60, HOME_BITS = 44, PAGE_BITS = 21 };
 
-wm_layout_score wm_score_layout(const wm_array_search *s, const wm_layout_fix *fix)
+wm_global_score wm_score_global(const wm_array_search *s, const wm_layout_fix *fix)
 {
     const wm_sampled_array *array = s->array;
     const wm_isa isa = wm_best_isa();
-    wm_layout_score score = {0};
+    wm_global_score score = {0};
     for (const wm_sampled_request *r = array->requests; r < array->requests + array->count; r++) {
         const wm_site *site = &s->search->kernel->launch.sites.items[r->site];
         wm_shape moved;
@@ -33,12 +33,12 @@ wm_layout_score wm_score_layout(const wm_array_search *s, const wm_layout_fix *f
     return score;
 }
 
-double wm_layout_cost(wm_layout_score score)
+double wm_layout_cost(wm_global_score score)
 {
     return 4 * score.transactions + score.lines + score.passes;
 }
 
-bool wm_layout_saves(const wm_array_search *s, wm_layout_score after)
+bool wm_layout_saves(const wm_array_search *s, wm_global_score after)
 {
     return after.transactions * 100 < s->before.transactions * (100 - LEAST_SAVING_PERCENT);
 }

@@ -7,12 +7,12 @@
 /* The sample's requests, by their weights. */
 typedef struct {
     double transactions, ideal, lines, passes;
-} wm_layout_score;
+} wm_global_score;
 
 typedef struct {
     wm_search *search;
     const wm_sampled_array *array;
-    wm_layout_score before;
+    wm_global_score before;
     uint64_t stride; /* from lane to lane, in most of the requests with excess; 0 if irregular */
     uint32_t element_bytes;
 } wm_array_search;
@@ -25,11 +25,11 @@ typedef struct {
 } wm_global_layout;
 
 /* With a NULL fix, as it is. */
-wm_layout_score wm_score_layout(const wm_array_search *s, const wm_layout_fix *fix);
+wm_global_score wm_score_global(const wm_array_search *s, const wm_layout_fix *fix);
 /* One number to choose by: less is better. */
-double wm_layout_cost(wm_layout_score score);
+double wm_layout_cost(wm_global_score score);
 /* Whether it saves enough transactions to be worth a replay. */
-bool wm_layout_saves(const wm_array_search *s, wm_layout_score after);
+bool wm_layout_saves(const wm_array_search *s, wm_global_score after);
 
 /* Where an array starts, if its declaration says so; or else the start of its allocation, if that
  * is no more than `slack` bytes before the first address that was seen. */

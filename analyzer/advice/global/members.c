@@ -132,7 +132,7 @@ wm_status wm_search_members(const wm_array_search *s, wm_error *err)
                                 wm_round_up(wm_divide_up(bytes, record), WM_LINE_BYTES)};
     if (!has_clear_members(s, origin, record))
         return WM_OK;
-    const wm_layout_score score = wm_score_layout(s, &records.fix);
+    const wm_global_score score = wm_score_global(s, &records.fix);
     /* It is a large change to a program, so it has to save a quarter. */
     if (4 * score.transactions > 3 * s->before.transactions)
         return WM_OK;

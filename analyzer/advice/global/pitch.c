@@ -96,7 +96,7 @@ static uint64_t pitch_for(const wm_array_search *s, uint64_t row)
 }
 
 static void consider(const wm_array_search *s, uint64_t row, wm_global_layout *best,
-                     wm_layout_score *best_score)
+                     wm_global_score *best_score)
 {
     /* A stencil's first address is a row into its array. */
     const uint64_t slacks[] = {0, row};
@@ -106,7 +106,7 @@ static void consider(const wm_array_search *s, uint64_t row, wm_global_layout *b
             continue;
         const wm_global_layout rows = {
             {.move = pad_rows}, origin, wm_new_home(s, origin), row, pitch_for(s, row)};
-        const wm_layout_score score = wm_score_layout(s, &rows.fix);
+        const wm_global_score score = wm_score_global(s, &rows.fix);
         if (wm_layout_cost(score) < wm_layout_cost(*best_score)) {
             *best = rows;
             *best_score = score;
@@ -148,7 +148,7 @@ wm_status wm_search_pitch(const wm_array_search *s, wm_error *err)
     else
         guess_rows(s, &poll);
     wm_global_layout best = {0};
-    wm_layout_score score = s->before;
+    wm_global_score score = s->before;
     for (uint32_t i = 0; i < GUESSES && poll.count; i++)
         consider(s, wm_poll_take(&poll), &best, &score);
     if (!wm_layout_saves(s, score) && 2 * score.passes > s->before.passes)

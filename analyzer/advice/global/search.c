@@ -73,7 +73,7 @@ static wm_status search_worst(wm_search *search, const wm_global_sample *sample,
         if (array->is_fixed || (search->only_array && strcmp(array->name, search->only_array) != 0))
             continue;
         worst[count] = (wm_array_search){.search = search, .array = array};
-        worst[count].before = wm_score_layout(&worst[count], NULL);
+        worst[count].before = wm_score_global(&worst[count], NULL);
         count += worst[count].before.transactions > worst[count].before.ideal;
     }
     qsort(worst, count, sizeof *worst, compare_excess);
