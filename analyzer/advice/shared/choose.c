@@ -143,7 +143,7 @@ static void consider(const chooser *c, wm_tile_layout layout, wm_row_origin orig
         bar = best->score - WM_MIN(best->score, luck);
     if (!choice.blocks_per_sm || !bar)
         return;
-    choice.score = wm_score_layout(&c->scorer, &layout, bar - 1);
+    choice.score = wm_tile_score(&c->scorer, &layout, bar - 1);
     if (choice.score < bar)
         *best = choice;
 }

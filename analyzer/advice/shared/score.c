@@ -80,7 +80,7 @@ bool wm_scorer_init(wm_scorer *scorer, wm_bank_sample *sample, const wm_tile *ti
     return true;
 }
 
-uint64_t wm_score_layout(const wm_scorer *scorer, const wm_tile_layout *layout, uint64_t limit)
+uint64_t wm_tile_score(const wm_scorer *scorer, const wm_tile_layout *layout, uint64_t limit)
 {
     uint64_t score = 0;
     uint64_t chance_before = 0;

@@ -23,6 +23,6 @@ typedef struct {
 /* False when memory runs out. It lives in the sample's arena. */
 bool wm_scorer_init(wm_scorer *scorer, wm_bank_sample *sample, const wm_tile *tile);
 /* Gives up as soon as it is past `limit`. */
-uint64_t wm_score_layout(const wm_scorer *scorer, const wm_tile_layout *layout, uint64_t limit);
+uint64_t wm_tile_score(const wm_scorer *scorer, const wm_tile_layout *layout, uint64_t limit);
 
 #endif
