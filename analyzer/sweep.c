@@ -8,11 +8,13 @@
 #include "analyzer/whole.h"
 #include "base/buffer.h"
 #include "base/team.h"
+#include "base/unicode.h"
 
 typedef struct {
     const wm_sweep_plan *plan;
     uint32_t jobs_each;
-    wm_result **parts; /* by configuration */
+    size_t count;      /* of the configurations to replay */
+    wm_result **parts; /* one for each of those */
     pthread_mutex_t lock;
     size_t started, done;
     /* Of the first configuration that failed the sweep, and of the first that could not launch. */
@@ -56,22 +58,37 @@ static wm_status name_entry(const wm_sweep_entry *entry, wm_error *err)
     return err->status;
 }
 
-static bool name_workload(wm_result *part, const char *workload)
+static const char *as_saved(wm_arena *arena, const char *name)
 {
-    const char *name = wm_arena_string(&part->arena, workload);
-    for (size_t i = 0; name && i < part->kernels.count; i++)
-        part->kernels.items[i].config.workload = name;
-    for (size_t i = 0; name && i < part->skipped.count; i++)
-        part->skipped.items[i].config.workload = name;
-    return name != NULL;
+    wm_buffer valid = {0};
+    wm_add_valid(&valid, name);
+    const char *kept = valid.failed ? NULL : wm_arena_string(arena, wm_buffer_view(&valid));
+    wm_buffer_free(&valid);
+    return kept;
 }
 
-/* Adds one entry to `part`, or none if it fails. */
-static wm_status replay_entry(const wm_sweep_entry *entry, uint32_t jobs, wm_result *part,
-                              wm_error *err)
+/* Entries are ranked by their names too, and some may have come back from a file. */
+static bool label_entry(wm_result *part, const char *workload, size_t position)
 {
+    wm_config_result *config =
+        part->kernels.count ? &part->kernels.items->config : &part->skipped.items->config;
+    config->workload = as_saved(&part->arena, workload);
+    config->name = as_saved(&part->arena, config->name);
+    config->position = position;
+    return config->workload && config->name;
+}
+
+typedef struct {
+    const wm_sweep_entry *entry;
+    uint32_t jobs;
+} replay;
+
+/* Adds one entry to `part`, or none if it fails. */
+static wm_status replay_entry(const void *context, wm_result *part, wm_error *err)
+{
+    const wm_sweep_entry *entry = ((const replay *)context)->entry;
     wm_analysis analysis = entry->analysis;
-    analysis.jobs = jobs;
+    analysis.jobs = ((const replay *)context)->jobs;
     wm_result *launches = wm_result_new(err);
     if (!launches)
         return err->status;
@@ -91,18 +108,23 @@ static wm_status replay_entry(const wm_sweep_entry *entry, uint32_t jobs, wm_res
 
 static wm_status run_entry(sweep *s, size_t index, wm_error *err)
 {
-    const wm_sweep_entry *entry = &s->plan->entries[index];
+    const wm_sweep_plan *plan = s->plan;
+    const size_t position = plan->first + index * plan->stride;
+    const wm_sweep_entry *entry = &plan->entries[position];
     wm_result *part = s->parts[index] = wm_result_new(err);
     if (!part)
         return err->status;
-    wm_status status = replay_entry(entry, s->jobs_each, part, err);
+    wm_status status = plan->take_step(plan->memory, position, replay_entry,
+                                       &(replay){entry, s->jobs_each}, part, err);
     if (status == WM_OK)
         part->kernels.items->is_baseline = entry->is_baseline;
     if (status == WM_ERR_LIMIT)
         return name_entry(entry, err);
     if (status == WM_ERR_LAUNCH)
         status = list_as_skipped(entry, part, err->message, err);
-    return name_workload(part, entry->workload) ? status : wm_fail_memory(err);
+    if (status != WM_OK && status != WM_ERR_LAUNCH)
+        return status;
+    return label_entry(part, entry->workload, position) ? status : wm_fail_memory(err);
 }
 
 static void keep_first(size_t *first, wm_error *kept, size_t index, const wm_error *err)
@@ -116,7 +138,7 @@ static void keep_first(size_t *first, wm_error *kept, size_t index, const wm_err
 static wm_status report_progress(const sweep *s, wm_error *err)
 {
     const wm_sweep_plan *plan = s->plan;
-    if (plan->progress && !plan->progress(plan->progress_context, s->done, plan->entry_count))
+    if (plan->progress && !plan->progress(plan->progress_context, s->done, s->count))
         return wm_fail(err, WM_ERR_CANCELLED, "the sweep was cancelled");
     return WM_OK;
 }
@@ -126,7 +148,7 @@ static void work(void *context, uint32_t member)
     (void)member;
     sweep *s = context;
     pthread_mutex_lock(&s->lock);
-    while (s->started < s->plan->entry_count && s->failed_at == SIZE_MAX) {
+    while (s->started < s->count && s->failed_at == SIZE_MAX) {
         const size_t index = s->started++;
         pthread_mutex_unlock(&s->lock);
         wm_error err;
@@ -145,29 +167,27 @@ static void work(void *context, uint32_t member)
 static wm_status gather(sweep *s, wm_result *result, wm_error *err)
 {
     if (s->failed_at != SIZE_MAX) {
+        result->failed_at = s->plan->first + s->failed_at * s->plan->stride;
         *err = s->failure;
         return err->status;
     }
-    for (size_t i = 0; i < s->plan->entry_count; i++) {
+    for (size_t i = 0; i < s->count; i++) {
         wm_result *part = s->parts[i];
         s->parts[i] = NULL;
         WM_TRY(wm_result_absorb(result, part, err));
     }
-    if (result->kernels.count || s->skipped_at == SIZE_MAX)
-        return wm_result_rank(result, err);
-    *err = s->skip;
-    if (s->plan->entry_count == 1)
-        return err->status;
-    return wm_error_prefix(err, "none of the %zu configurations can launch. The first:\n",
-                           s->plan->entry_count);
+    return wm_result_conclude(result, s->skip.message, err);
 }
 
 wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *err)
 {
-    const uint32_t threads = (uint32_t)WM_MAX(WM_MIN(plan->jobs, plan->entry_count), 1);
+    const size_t count =
+        wm_divide_up(plan->entry_count - WM_MIN(plan->first, plan->entry_count), plan->stride);
+    const uint32_t threads = (uint32_t)WM_MAX(WM_MIN(plan->jobs, count), 1);
     sweep s = {.plan = plan,
                .jobs_each = plan->jobs / threads,
-               .parts = calloc(plan->entry_count + 1, sizeof(wm_result *)),
+               .count = count,
+               .parts = calloc(count + 1, sizeof(wm_result *)),
                .lock = PTHREAD_MUTEX_INITIALIZER,
                .failed_at = SIZE_MAX,
                .skipped_at = SIZE_MAX};
@@ -178,7 +198,7 @@ wm_status wm_sweep_run(const wm_sweep_plan *plan, wm_result *result, wm_error *e
         status = gather(&s, result, err);
     }
     wm_team_free(team);
-    for (size_t i = 0; s.parts && i < plan->entry_count; i++)
+    for (size_t i = 0; s.parts && i < count; i++)
         wm_result_free(s.parts[i]);
     free(s.parts);
     pthread_mutex_destroy(&s.lock);

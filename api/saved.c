@@ -1,6 +1,7 @@
 /* Opens saved results. Files come in as traces do, so they may be compressed or UTF-16. */
 #include <stdlib.h>
 
+#include "reports/batch/join.h"
 #include "reports/json/read.h"
 #include "reports/merge.h"
 #include "reports/params.h"
@@ -23,8 +24,9 @@ static wm_status read_one(const char *path, wm_result **result, wm_error *err)
 }
 
 static wm_result *read_all(const char *const *paths, size_t count, wm_saved_result *saved,
-                           wm_error *err)
+                           wm_error *faults, wm_error *err)
 {
+    bool has_shard = false;
     for (size_t i = 0; i < count; i++) {
         saved[i].path = paths[i];
         if (read_one(paths[i], &saved[i].result, err) != WM_OK) {
@@ -32,8 +34,10 @@ static wm_result *read_all(const char *const *paths, size_t count, wm_saved_resu
                 wm_result_free(saved[i].result);
             return NULL;
         }
+        has_shard |= saved[i].result->shards.count != 0;
     }
-    return wm_merge_results(saved, count, err);
+    return has_shard ? wm_join_shards(saved, count, faults, err)
+                     : wm_merge_results(saved, count, err);
 }
 
 static wm_status check_params(const wm_result *result, const char *first_path, wm_error *err)
@@ -49,7 +53,8 @@ static wm_status check_params(const wm_result *result, const char *first_path, w
     return WM_OK;
 }
 
-wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err)
+static wm_result *read_saved(const char *const *paths, size_t count, wm_error *faults,
+                             wm_error *err)
 {
     if (!count) {
         wm_error_set(err, WM_ERR_USAGE, "no result to read; name at least one JSON file");
@@ -60,11 +65,23 @@ wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err)
         (void)wm_fail_memory(err);
         return NULL;
     }
-    wm_result *result = read_all(paths, count, saved, err);
+    wm_result *result = read_all(paths, count, saved, faults, err);
     free(saved);
     if (result && check_params(result, paths[0], err) != WM_OK) {
         wm_result_free(result);
         return NULL;
     }
     return result;
+}
+
+wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err)
+{
+    return read_saved(paths, count, NULL, err);
+}
+
+wm_result *wm_result_read_partial(const char *const *paths, size_t count, wm_error *faults,
+                                  wm_error *err)
+{
+    *faults = (wm_error){0};
+    return read_saved(paths, count, faults, err);
 }

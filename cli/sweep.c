@@ -3,33 +3,49 @@
 
 #include "files.h"
 #include "messages.h"
-#include "progress.h"
+#include "resume.h"
 
-static wm_status rank(const wm_cli_arguments *arguments, wm_workload **workloads, size_t count,
-                      wm_error *err)
+static size_t count_workloads(const wm_cli_arguments *arguments)
 {
-    if (wm_cli_ask_for_picture(arguments, err) != WM_OK)
+    return arguments->operand_count ? arguments->operand_count : 1;
+}
+
+static wm_result *rank(const wm_cli_arguments *arguments, const void *workloads, wm_error *err)
+{
+    return wm_sweep_several(workloads, count_workloads(arguments), arguments->options, err);
+}
+
+/* Only what is no workload can be a plan. */
+static wm_status try_as_plan(const wm_cli_arguments *arguments, const char *path, wm_error *err)
+{
+    if (err->status != WM_ERR_INPUT || !path || !wm_is_plan(path))
         return err->status;
-    for (size_t i = 0; i < count; i++) {
+    if (arguments->operand_count > 1)
+        return wm_cli_fail(err, WM_ERR_USAGE, "%.300s is a plan, which runs alone", path);
+    return wm_cli_batch.run(arguments, err);
+}
+
+static wm_status open_and_rank(const wm_cli_arguments *arguments, wm_workload **workloads,
+                               wm_error *err)
+{
+    for (size_t i = 0; i < count_workloads(arguments); i++) {
         workloads[i] = i ? wm_workload_open(arguments->operands[i], err)
                          : wm_cli_open_workload(arguments, err);
         if (!workloads[i])
-            return err->status;
+            return try_as_plan(arguments, arguments->operands[i], err);
     }
-    wm_cli_progress progress;
-    wm_cli_progress_start(&progress, arguments->options);
-    wm_result *result = wm_sweep_several(workloads, count, arguments->options, err);
-    wm_cli_progress_clear(&progress);
-    return wm_cli_deliver(result, arguments, err);
+    if (wm_cli_ask_for_picture(arguments, err) != WM_OK)
+        return err->status;
+    return wm_cli_run_resumably(arguments, rank, workloads, err);
 }
 
 static wm_status sweep(const wm_cli_arguments *arguments, wm_error *err)
 {
-    const size_t count = arguments->operand_count ? arguments->operand_count : 1;
+    const size_t count = count_workloads(arguments);
     wm_workload **workloads = calloc(count, sizeof *workloads);
     if (!workloads)
         return wm_cli_fail(err, WM_ERR_MEMORY, "out of memory");
-    const wm_status status = rank(arguments, workloads, count, err);
+    const wm_status status = open_and_rank(arguments, workloads, err);
     for (size_t i = 0; i < count; i++)
         wm_workload_free(workloads[i]);
     free(workloads);
@@ -53,8 +69,12 @@ const wm_cli_command wm_cli_sweep = {
         "\n"
         "With --blocks, one launch of a trace is re-tiled: its threads are regrouped into each\n"
         "shape. That assumes that a thread's accesses follow from its global index, so a kernel\n"
-        "with shared memory or barriers is refused.\n",
-    .options = WORKLOAD_OPTIONS | TAKES(BLOCKS) | TAKES(VARY) | REPLAY_OPTIONS | REPORT_OPTIONS,
+        "with shared memory or barriers is refused.\n"
+        "\n"
+        "A sweep with -o that is killed goes on where it stopped when it is given again. A plan\n"
+        "in place of the workload runs as with 'warpmem batch'.\n",
+    .options = WORKLOAD_OPTIONS | TAKES(BLOCKS) | TAKES(VARY) | REPLAY_OPTIONS | RESUME_OPTIONS |
+               REPORT_OPTIONS,
     .examples =
         {
             {"Every sensible block shape", "sweep transpose_naive --set n=256"},

@@ -36,6 +36,12 @@ static wm_status check_belonging(const wm_saved_result *saved, size_t count, wm_
     const char *sweep = NULL;
     const char *program = NULL;
     const wm_gpu_result *first = &saved[0].result->gpu;
+    for (size_t i = 0; i < count; i++)
+        if (saved[i].result->jobs.count)
+            return wm_fail(err, WM_ERR_INPUT,
+                           "%s holds all the jobs of a plan, and merges with no other result; "
+                           "report it alone",
+                           saved[i].path);
     for (size_t i = 0; i < count; i++) {
         const wm_result *result = saved[i].result;
         if (!same_gpu(first, &result->gpu))

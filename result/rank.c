@@ -121,22 +121,26 @@ static bool does_less(const entry *mine, const entry *full)
     return threads_store && loads_and_stores_less(mine, full, clearly);
 }
 
-static bool flag(wm_arena *arena, entry *mine, const entry *full)
+static bool add_note(wm_arena *arena, wm_kernel_result *kernel, wm_note note)
 {
-    wm_kernel_result *kernel = &mine->kernel;
-    const bool by_stores = mine->stored < full->stored;
-    const double share = by_stores ? mine->stored / full->stored : mine->loaded / full->loaded;
     wm_note *notes = wm_arena_alloc(arena, kernel->note_count + 1, sizeof *notes);
-    const char *text = wm_arena_printf(arena, "only %u%%" AS_MANY_BYTES "%s as with block %s",
-                                       (uint32_t)(100 * share), by_stores ? "stored" : "loaded",
-                                       wm_dim3_format(full->kernel.config.block).text);
-    if (!notes || !text)
+    if (!notes || !note.text)
         return false;
     for (size_t i = 0; i < kernel->note_count; i++)
         notes[i] = kernel->notes[i];
-    notes[kernel->note_count++] = (wm_note){WM_NOTE_INCOMPLETE, text};
+    notes[kernel->note_count++] = note;
     kernel->notes = notes;
     return true;
+}
+
+static bool flag(wm_arena *arena, entry *mine, const entry *full)
+{
+    const bool by_stores = mine->stored < full->stored;
+    const double share = by_stores ? mine->stored / full->stored : mine->loaded / full->loaded;
+    const char *text = wm_arena_printf(arena, "only %u%%" AS_MANY_BYTES "%s as with block %s",
+                                       (uint32_t)(100 * share), by_stores ? "stored" : "loaded",
+                                       wm_dim3_format(full->kernel.config.block).text);
+    return add_note(arena, &mine->kernel, (wm_note){WM_NOTE_INCOMPLETE, text});
 }
 
 /* What a whole program repeats cannot be taken out of its sums, as it can of one launch's. */
@@ -213,4 +217,53 @@ wm_status wm_result_rank(wm_result *result, wm_error *err)
     free(entries);
     wm_result_mark_ties(result);
     return flagged ? WM_OK : wm_fail_memory(err);
+}
+
+/* Something is stored for each point of its domain. */
+static bool is_plainly_complete(const wm_kernel_result *kernel)
+{
+    if (!covers_domain(kernel))
+        return false;
+    double stores = 0;
+    for (size_t i = 0; i < kernel->site_count; i++)
+        if (kernel->sites[i].space == WM_SPACE_GLOBAL && kernel->sites[i].op != WM_OP_LOAD)
+            stores += (double)kernel->sites[i].counts.active_lanes;
+    return stores >= (double)wm_dim3_volume(kernel->domain);
+}
+
+/* Whatever shows that `faster` does less shows the same of `slower`. */
+static bool falls_only_with(const wm_kernel_result *faster, const entry *slower)
+{
+    if (!wm_same_job(faster, &slower->kernel))
+        return false;
+    const entry e = measure(faster);
+    return e.loaded >= slower->loaded && e.stored >= slower->stored &&
+           (covers_domain(faster) ||
+            (e.threads >= slower->threads && !covers_domain(&slower->kernel)));
+}
+
+bool wm_may_be_best(const wm_result *shard, size_t at)
+{
+    const wm_kernel_result *kernels = shard->kernels.items;
+    const entry own = measure(&kernels[at]);
+    for (size_t i = 0; i < at; i++)
+        if (wm_kernel_incomplete(&kernels[at]) || is_plainly_complete(&kernels[i]) ||
+            falls_only_with(&kernels[i], &own))
+            return false;
+    return true;
+}
+
+wm_status wm_result_keep_best_advice(wm_result *result, wm_error *err)
+{
+    wm_kernel_result *best = result->kernels.items;
+    bool was_asked_for = false;
+    for (size_t i = 1; i < result->kernels.count; i++) {
+        was_asked_for |= best[i].advice != NULL;
+        best[i].advice = NULL;
+    }
+    if (!was_asked_for || best->advice)
+        return WM_OK;
+    const wm_note note = {WM_NOTE_WARNING, "it has no advice, since its shard could not know that "
+                                           "it would be the best; `warpmem advise` gives that"};
+    return add_note(&result->arena, best, note) ? WM_OK : wm_fail_memory(err);
 }

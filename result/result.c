@@ -48,6 +48,16 @@ wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err)
     return fits ? WM_OK : wm_fail_memory(err);
 }
 
+wm_status wm_result_add_job(wm_result *plan, wm_result *job, wm_error *err)
+{
+    if (!job)
+        return err->status;
+    if (WM_PUSH(plan->jobs, job))
+        return WM_OK;
+    wm_result_free(job);
+    return wm_fail_memory(err);
+}
+
 const char *wm_kernel_note(const wm_kernel_result *kernel, wm_note_kind kind)
 {
     for (size_t i = 0; i < kernel->note_count; i++)

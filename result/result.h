@@ -179,6 +179,14 @@ wm_result *wm_result_new(wm_error *err);
  * also on failure. */
 wm_status wm_result_absorb(wm_result *result, wm_result *from, wm_error *err);
 
+/* Takes `job` over, also on failure. NULL passes on the error in *err. */
+wm_status wm_result_add_job(wm_result *plan, wm_result *job, wm_error *err);
+/* Whether the fault is the system's or a cancellation, so that another try may go better. */
+static inline bool wm_status_may_pass(wm_status status)
+{
+    return status == WM_ERR_IO || status == WM_ERR_MEMORY || status == WM_ERR_CANCELLED;
+}
+
 /* The text of the kernel's first note of this kind, or NULL. */
 const char *wm_kernel_note(const wm_kernel_result *kernel, wm_note_kind kind);
 /* Whether it was salvaged, or tells of something else that its trace has lost. */
@@ -201,6 +209,12 @@ void wm_result_unrank(wm_result *result);
 /* Ranks all of a sweep's entries. If it has none but skipped ones, that is a job's `failure`, and
  * otherwise an error. `first_skip` is the whole message of the first, or NULL. */
 wm_status wm_result_conclude(wm_result *result, const char *first_skip, wm_error *err);
+/* Whether entry `at` of a ranked shard may be the best of the whole. A later one than the first can
+ * be, if other shards show that those before it leave work undone. */
+bool wm_may_be_best(const wm_result *shard, size_t at);
+/* After ranking, takes the advice off all entries but the first. If others had some and that has
+ * none, it gets a note that says so. */
+wm_status wm_result_keep_best_advice(wm_result *result, wm_error *err);
 /* Sets `ties` in each entry. Ranking does so itself. */
 void wm_result_mark_ties(wm_result *result);
 bool wm_times_tie(const wm_gpu_result *gpu, const wm_kernel_result *faster,

@@ -11,6 +11,7 @@
 #include "reports/json/records.h"
 #include "reports/json/replay_records.h"
 #include "reports/json/request.h"
+#include "reports/json/shards.h"
 
 static const char *text(const wm_json_cursor *object, const char *key)
 {
@@ -182,6 +183,7 @@ static void read_config(const wm_json_cursor *at, wm_config_result *config)
 {
     config->name = text(at, "name");
     config->workload = optional_text(at, "workload");
+    config->position = counter(at, "configuration", false);
     config->block = wm_cursor_dim3(wm_cursor_member(at, "block"));
     const wm_json_cursor params = wm_cursor_member(at, "params");
     config->params = wm_cursor_alloc(params, wm_cursor_size(params), sizeof *config->params);
@@ -257,6 +259,25 @@ static void read_header(const wm_json_cursor *root, wm_result *result)
             version, "found version %" PRId64 ", but this warpmem reads up to %d; use a newer one",
             number, WM_RESULT_FORMAT_VERSION);
     result->version = text(root, "warpmem_version");
+    wm_read_shards(wm_cursor_member(root, "shard"), &result->shards);
+    const wm_json_cursor parts = wm_cursor_member(root, "parts");
+    if (wm_cursor_given(parts))
+        result->parts = read_list(parts, read_command, sizeof(wm_command), &result->part_count);
+    const wm_json_cursor words = wm_cursor_member(root, "arguments");
+    wm_command arguments = {0};
+    read_command(&words, &arguments);
+    for (size_t i = 0; i < arguments.count && root->reader->status == WM_OK; i++)
+        if (!WM_PUSH(result->arguments, arguments.words[i]))
+            root->reader->status = wm_fail_memory(root->reader->err);
+}
+
+static void read_subject(const wm_json_cursor *root, wm_result *result)
+{
+    if (root->parent || wm_cursor_member(root, "job").value)
+        result->job = text(root, "job");
+    if (result->job && wm_cursor_given(wm_cursor_member(root, "failure")))
+        result->failure = text(root, "failure");
+    result->failed_at = counter(root, "failed_configuration", false);
     result->workload = text(root, "workload");
     result->is_sweep = wm_cursor_flag(wm_cursor_member(root, "sweep"));
     result->gpu.name = text(root, "gpu");
@@ -271,9 +292,43 @@ static void read_header(const wm_json_cursor *root, wm_result *result)
     result->gpu.transactions_shrink = optional_flag(&preset, "transactions_shrink");
     result->gpu.from_data_sheets = optional_flag(&preset, "from_data_sheets");
     result->gpu.tie_percent = optional_small_count(&preset, "tie_percent");
-    const wm_json_cursor parts = wm_cursor_member(root, "parts");
-    if (wm_cursor_given(parts))
-        result->parts = read_list(parts, read_command, sizeof(wm_command), &result->part_count);
+}
+
+static wm_status read_entries(const wm_json_cursor *root, wm_result *result)
+{
+    read_subject(root, result);
+    size_t kernel_count = 0;
+    size_t skipped_count = 0;
+    const wm_kernel_result *kernels =
+        read_list(wm_cursor_member(root, "kernels"), read_kernel, sizeof *kernels, &kernel_count);
+    const wm_skipped_result *skipped =
+        read_list(wm_cursor_member(root, "skipped"), read_skipped, sizeof *skipped, &skipped_count);
+    WM_TRY(root->reader->status);
+
+    bool fits = true;
+    for (size_t i = 0; i < kernel_count && fits; i++)
+        fits = WM_PUSH(result->kernels, kernels[i]);
+    for (size_t i = 0; i < skipped_count && fits; i++)
+        fits = WM_PUSH(result->skipped, skipped[i]);
+    wm_result_mark_ties(result);
+    return fits ? WM_OK : wm_fail_memory(root->reader->err);
+}
+
+/* The jobs' texts are in the plan's arena. */
+static wm_status read_jobs(const wm_json_cursor *root, wm_result *plan)
+{
+    const wm_json_cursor jobs = wm_cursor_member(root, "jobs");
+    plan->workload = text(root, "plan");
+    if (!wm_cursor_length(jobs))
+        wm_cursor_fail(jobs, "a plan has one job at least");
+    for (size_t i = 0; i < wm_cursor_length(jobs); i++) {
+        const wm_json_cursor at = wm_cursor_item(&jobs, i);
+        wm_result *job = wm_result_new(root->reader->err);
+        WM_TRY(wm_result_add_job(plan, job, root->reader->err));
+        read_header(&at, job);
+        WM_TRY(read_entries(&at, job));
+    }
+    return root->reader->status;
 }
 
 static wm_status read_result(json_t *document, wm_result *result, wm_error *err)
@@ -281,26 +336,8 @@ static wm_status read_result(json_t *document, wm_result *result, wm_error *err)
     wm_json_reader reader = {.arena = &result->arena, .err = err};
     const wm_json_cursor root = {.reader = &reader, .value = document};
     read_header(&root, result);
-    const wm_json_cursor words = wm_cursor_member(&root, "arguments");
-    wm_command arguments = {0};
-    read_command(&words, &arguments);
-    size_t kernel_count = 0;
-    size_t skipped_count = 0;
-    const wm_kernel_result *kernels =
-        read_list(wm_cursor_member(&root, "kernels"), read_kernel, sizeof *kernels, &kernel_count);
-    const wm_skipped_result *skipped = read_list(wm_cursor_member(&root, "skipped"), read_skipped,
-                                                 sizeof *skipped, &skipped_count);
-    WM_TRY(reader.status);
-
-    bool fits = true;
-    for (size_t i = 0; i < arguments.count && fits; i++)
-        fits = WM_PUSH(result->arguments, arguments.words[i]);
-    for (size_t i = 0; i < kernel_count && fits; i++)
-        fits = WM_PUSH(result->kernels, kernels[i]);
-    for (size_t i = 0; i < skipped_count && fits; i++)
-        fits = WM_PUSH(result->skipped, skipped[i]);
-    wm_result_mark_ties(result);
-    return fits ? WM_OK : wm_fail_memory(err);
+    const bool is_plan = json_object_get(document, "plan") && !json_object_get(document, "kernels");
+    return is_plan ? read_jobs(&root, result) : read_entries(&root, result);
 }
 
 static wm_status load(const char *name, wm_span json, json_t **document, wm_error *err)

@@ -364,23 +364,60 @@ static json_t *grades(void)
     return object;
 }
 
+static json_t *shard(const wm_shards *shards)
+{
+    json_t *held = json_array();
+    for (size_t i = 0; i < shards->held_count; i++)
+        append(&held, count(shards->held[i]));
+    json_t *object = json_object();
+    put(&object, "held", held);
+    put(&object, "count", count(shards->count));
+    put(&object, "configurations", count(shards->configurations));
+    put(&object, "inputs", text(shards->inputs));
+    put(&object, "preset", text(shards->preset));
+    return object;
+}
+
+static void put_job(json_t **object, const wm_result *job)
+{
+    put(object, "job", text(job->job));
+    put(object, "failure", job->failure ? text(job->failure) : json_null());
+    if (job->failure && job->shards.count)
+        put(object, "failed_configuration", count(job->failed_at));
+}
+
+static void put_origin(json_t **object, const wm_result *result)
+{
+    put(object, "partial", json_boolean(wm_result_is_partial(result)));
+    if (result->shards.count)
+        put(object, "shard", shard(&result->shards));
+    put(object, "arguments", words(result->arguments.items, result->arguments.count));
+    if (result->part_count) {
+        json_t *parts = json_array();
+        for (size_t i = 0; i < result->part_count; i++)
+            append(&parts, words(result->parts[i].words, result->parts[i].count));
+        put(object, "parts", parts);
+    }
+}
+
 json_t *wm_json_header(const wm_result *result)
 {
     json_t *object = json_object();
     put(&object, "format_version", count(WM_RESULT_FORMAT_VERSION));
     put(&object, "warpmem_version", text(result->version));
+    if (result->jobs.count) {
+        put(&object, "plan", text(result->workload));
+        put(&object, "failed_jobs", count(wm_result_failed_jobs(result)));
+        put_origin(&object, result);
+        return object;
+    }
+    if (result->job)
+        put_job(&object, result);
     put(&object, "gpu", text(result->gpu.name));
     put(&object, "preset", preset(&result->gpu));
     put(&object, "workload", text(result->workload));
     put(&object, "sweep", json_boolean(result->is_sweep));
-    put(&object, "partial", json_boolean(wm_result_is_partial(result)));
-    put(&object, "arguments", words(result->arguments.items, result->arguments.count));
-    if (result->part_count) {
-        json_t *parts = json_array();
-        for (size_t i = 0; i < result->part_count; i++)
-            append(&parts, words(result->parts[i].words, result->parts[i].count));
-        put(&object, "parts", parts);
-    }
+    put_origin(&object, result);
     put(&object, "grades", grades());
     return object;
 }

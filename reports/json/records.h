@@ -14,7 +14,7 @@ enum { WM_RESULT_FORMAT_VERSION = 1 };
 /* The keys of an occupancy's blocks_allowed. */
 extern const char *const wm_allowed_keys[WM_LIMIT_COUNT];
 
-/* The top level, without "by_kernel", "kernels" and "skipped". */
+/* The top level, without "by_kernel", "kernels" and "skipped", or a plan's "jobs". */
 json_t *wm_json_header(const wm_result *result);
 /* A kernel, without "sites", "source_lines" and "arrays", which can be too long to hold at once. */
 json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "reports/json/records.h"
+#include "reports/json/values.h"
 
 enum { INDENT = 2 };
 
@@ -59,9 +60,8 @@ static void close_list(wm_sink *sink, size_t count, size_t depth, bool last)
 
 /* `entry` is the kernel's own record, and is released. */
 static void write_kernel(wm_sink *sink, const wm_gpu_result *gpu, const wm_kernel_result *kernel,
-                         json_t *entry)
+                         json_t *entry, size_t depth)
 {
-    const size_t depth = 3;
     open_object(sink, entry, depth);
     wm_buffer_text(&sink->text, "\"sites\": [");
     for (size_t i = 0; i < kernel->site_count && wm_sink_drain(sink); i++)
@@ -84,13 +84,19 @@ static void write_kernel(wm_sink *sink, const wm_gpu_result *gpu, const wm_kerne
 
 void wm_write_json_kernel(wm_sink *sink, const wm_gpu_result *gpu, const wm_kernel_result *kernel)
 {
-    write_kernel(sink, gpu, kernel, wm_json_kernel(gpu, kernel));
+    write_kernel(sink, gpu, kernel, wm_json_kernel(gpu, kernel), 1);
 }
 
-void wm_write_json(wm_sink *sink, const wm_result *result)
+/* Merging needs to know where a shard's entries stand in the whole. */
+static json_t *placed(const wm_result *result, const wm_config_result *config, json_t *entry)
 {
-    const size_t depth = 1;
-    open_object(sink, wm_json_header(result), depth);
+    if (result->shards.count)
+        put(&entry, "configuration", count(config->position));
+    return entry;
+}
+
+static void write_entries(wm_sink *sink, const wm_result *result, size_t depth)
+{
     wm_summary summary;
     sink->text.failed |= !wm_summarize(result, &summary);
     wm_buffer_text(&sink->text, "\"by_kernel\": [");
@@ -103,14 +109,37 @@ void wm_write_json(wm_sink *sink, const wm_result *result)
     for (size_t i = 0; i < result->kernels.count && wm_sink_drain(sink); i++) {
         start_line(sink, i ? "," : "", depth + 1);
         const wm_kernel_result *kernel = &result->kernels.items[i];
-        write_kernel(sink, &result->gpu, kernel, wm_json_entry(result, &summary, kernel));
+        json_t *entry = placed(result, &kernel->config, wm_json_entry(result, &summary, kernel));
+        write_kernel(sink, &result->gpu, kernel, entry, depth + 2);
     }
     wm_summary_free(&summary);
     close_list(sink, result->kernels.count, depth, false);
 
     wm_buffer_text(&sink->text, "\"skipped\": [");
-    for (size_t i = 0; i < result->skipped.count && wm_sink_drain(sink); i++)
-        write_item(sink, i, wm_json_skipped(&result->skipped.items[i]), depth + 1);
+    for (size_t i = 0; i < result->skipped.count && wm_sink_drain(sink); i++) {
+        const wm_skipped_result *skipped = &result->skipped.items[i];
+        write_item(sink, i, placed(result, &skipped->config, wm_json_skipped(skipped)), depth + 1);
+    }
     close_list(sink, result->skipped.count, depth, true);
+}
+
+static void write_result(wm_sink *sink, const wm_result *result, size_t depth)
+{
+    open_object(sink, wm_json_header(result), depth);
+    if (!result->jobs.count) {
+        write_entries(sink, result, depth);
+        return;
+    }
+    wm_buffer_text(&sink->text, "\"jobs\": [");
+    for (size_t i = 0; i < result->jobs.count && wm_sink_drain(sink); i++) {
+        start_line(sink, i ? "," : "", depth + 1);
+        write_result(sink, result->jobs.items[i], depth + 2);
+    }
+    close_list(sink, result->jobs.count, depth, true);
+}
+
+void wm_write_json(wm_sink *sink, const wm_result *result)
+{
+    write_result(sink, result, 1);
     wm_buffer_text(&sink->text, "\n");
 }

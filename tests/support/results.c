@@ -45,7 +45,7 @@ static wm_config_result made_config(wm_result *result, wm_dim3 block, int64_t pa
     const wm_param params[] = {{.name = "n", .value = 64}, {.name = "pad", .value = pad}};
     return (wm_config_result){"transpose", block,
                               copy(result, params, WM_ARRAY_LEN(params), sizeof *params),
-                              WM_ARRAY_LEN(params), ""};
+                              WM_ARRAY_LEN(params), .workload = ""};
 }
 
 static wm_site_counts counts_of(uint64_t transactions, uint64_t ideal)
