@@ -1,5 +1,7 @@
 #include "help.h"
 
+#include "formats.h"
+
 enum { OPTION_HELP_COLUMN = 28 };
 
 static const char about_workloads[] =
@@ -41,15 +43,22 @@ static void print_examples(FILE *out, const wm_cli_example examples[MOST_EXAMPLE
     }
 }
 
-static void print_option(FILE *out, const wm_cli_option *option)
+static void print_option(FILE *out, const wm_cli_command *command, wm_cli_option_id id)
 {
+    const wm_cli_option *option = &wm_cli_options[id];
     int column = option->letter ? fprintf(out, "  -%c%s", option->letter, option->name ? ", " : "")
                                 : fprintf(out, "      ");
     if (option->name)
         column += fprintf(out, "--%s", option->name);
     if (option->value)
         column += fprintf(out, "%s%s", wm_cli_may_lack_value(option) ? "" : " ", option->value);
-    fprintf(out, "%*s%s\n", OPTION_HELP_COLUMN - column, "", option->help);
+    fprintf(out, "%*s", OPTION_HELP_COLUMN - column, "");
+    char list[FORMAT_LIST_BYTES];
+    if (id == OPTION_FORMAT && command->formats[0])
+        fprintf(out, "%s (default: by PATH, else %s)\n", wm_cli_list_formats(command, list),
+                command->formats[0]);
+    else
+        fprintf(out, "%s\n", option->help);
 }
 
 void wm_cli_print_overview(FILE *out)
@@ -62,9 +71,10 @@ void wm_cli_print_overview(FILE *out)
         fprintf(out, "  %-9s%-22s%s\n", (*command)->name, (*command)->operands,
                 (*command)->summary);
     fprintf(out, "\n%s\n", about_workloads);
-    fputs("'warpmem help COMMAND' shows a command's options, and 'warpmem --version' the version.\n"
-          "Exit status: 0 done, 2 wrong usage or bad input, 3 the system failed (disk, memory).\n",
-          out);
+    fputs(
+        "'warpmem help COMMAND' shows a command's options, and 'warpmem --version' the version.\n"
+        "Exit status: 0 done, 1 a check failed, 2 wrong usage or bad input, 3 the system failed.\n",
+        out);
     print_examples(out, first_steps);
 }
 
@@ -80,7 +90,7 @@ void wm_cli_print_help(FILE *out, const wm_cli_command *command)
     fputs("\nOptions:\n", out);
     for (wm_cli_option_id id = 0; id < OPTION_COUNT; id++)
         if (wm_cli_takes(command, id))
-            print_option(out, &wm_cli_options[id]);
+            print_option(out, command, id);
     if (wm_cli_takes(command, OPTION_GPU))
         fputs(about_keys, out);
     if (wm_cli_takes(command, OPTION_ARG))
