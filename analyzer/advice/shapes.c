@@ -12,6 +12,7 @@ typedef struct {
     wm_relauncher *relauncher;
     const wm_launch *launch;
     wm_dim3 threads;
+    wm_outcome to_beat; /* by another block: the launch as it is, or exchanged */
 } shaper;
 
 static uint64_t waste(const wm_outcome *outcome)
@@ -28,9 +29,9 @@ static wm_status consider(shaper *s, wm_dim3 block, bool exchanges, wm_outcome *
     wm_outcome after = {.time_ns = UINT64_MAX};
     wm_status status = form.kernel ? wm_trials_replay(s->trials, form.kernel, &after, err) : WM_OK;
     const wm_outcome *before = &s->trials->before;
-    const bool helps = exchanges
-                           ? waste(&after) <= waste(before) / 2
-                           : wm_outcome_gains(s->search->gpu, before, &after, TIES_FOR_A_SHAPE);
+    const bool helps =
+        exchanges ? waste(&after) <= waste(before) / 2
+                  : wm_outcome_gains(s->search->gpu, &s->to_beat, &after, TIES_FOR_A_SHAPE);
     bool wins = status == WM_OK && helps && after.time_ns < best->time_ns;
     if (wins && !wm_dim3_equal(block, s->launch->block))
         status = wm_does_same_work(s->relauncher, form.kernel, &wins, err);
@@ -98,8 +99,10 @@ static wm_status try_exchange(shaper *s, wm_error *err)
         WM_TRY(consider(s, wm_dim3_exchanged(block), true, &best, err));
     WM_TRY(consider(s, block, true, &best, err));
     const bool is_slower = wm_outcome_gains(s->search->gpu, &best, &s->trials->before, 1);
-    if (!is_slower)
+    if (!is_slower) {
+        s->to_beat = best; /* a narrow block would only do the same by other means */
         return suggest_exchange(s, &best, err);
+    }
     if (!s->search->column_walk || s->trials->before.shared_wavefronts)
         return WM_OK;
     return wm_search_remark(
@@ -160,7 +163,7 @@ wm_status wm_try_shapes(wm_trials *trials, wm_search *search, wm_relauncher *rel
                         wm_error *err)
 {
     const wm_launch *launch = &search->kernel->launch;
-    shaper s = {trials, search, relauncher, launch, wm_threads_wanted(launch)};
+    shaper s = {trials, search, relauncher, launch, wm_threads_wanted(launch), trials->before};
     const bool wastes = waste(&trials->before) > 0;
     if (wastes && s.threads.y > 1)
         WM_TRY(try_exchange(&s, err));

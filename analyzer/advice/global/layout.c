@@ -80,33 +80,3 @@ wm_status wm_offer_layout(const wm_array_search *s, const wm_global_layout *layo
     kept->fix.edit.element_bytes = s->element_bytes;
     return WM_PUSH(search->fixes, &kept->fix) ? WM_OK : wm_fail_memory(err);
 }
-
-void wm_poll_vote(wm_poll *poll, uint64_t value, double votes)
-{
-    uint32_t at = 0, weakest = 0;
-    for (; at < poll->count && poll->values[at] != value; at++)
-        if (poll->votes[at] < poll->votes[weakest])
-            weakest = at;
-    if (at < poll->count) {
-        poll->votes[at] += votes;
-        return;
-    }
-    at = at < WM_POLL_VALUES ? poll->count++ : weakest;
-    poll->values[at] = value;
-    poll->votes[at] = votes;
-}
-
-uint64_t wm_poll_take(wm_poll *poll)
-{
-    uint32_t best = 0;
-    for (uint32_t i = 1; i < poll->count; i++)
-        if (poll->votes[i] > poll->votes[best])
-            best = i;
-    if (!poll->count)
-        return 0;
-    const uint64_t winner = poll->values[best];
-    poll->count--;
-    poll->values[best] = poll->values[poll->count];
-    poll->votes[best] = poll->votes[poll->count];
-    return winner;
-}

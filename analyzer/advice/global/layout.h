@@ -2,6 +2,7 @@
 #ifndef WM_ANALYZER_ADVICE_GLOBAL_LAYOUT_H
 #define WM_ANALYZER_ADVICE_GLOBAL_LAYOUT_H
 
+#include "analyzer/advice/global/poll.h"
 #include "analyzer/advice/global/sample.h"
 
 /* The sample's requests, by their weights. */
@@ -40,18 +41,6 @@ uint64_t wm_new_home(const wm_array_search *s, uint64_t origin);
 /* Adds a copy to the search's fixes, for all of the array's sites. Its title, reason, expression
  * and code are NULL if memory ran out. */
 wm_status wm_offer_layout(const wm_array_search *s, const wm_global_layout *layout, wm_error *err);
-
-/* Counts values, to find the commonest. A zeroed one is empty; rare late values are dropped. */
-enum { WM_POLL_VALUES = 64 };
-typedef struct {
-    uint64_t values[WM_POLL_VALUES];
-    double votes[WM_POLL_VALUES];
-    uint32_t count;
-} wm_poll;
-
-void wm_poll_vote(wm_poll *poll, uint64_t value, double votes);
-/* Removes the winner and returns it, or 0 if there is none. */
-uint64_t wm_poll_take(wm_poll *poll);
 
 wm_status wm_search_alignment(const wm_array_search *s, wm_error *err);
 wm_status wm_search_pitch(const wm_array_search *s, wm_error *err);

@@ -6,7 +6,7 @@
 #include "analyzer/advice/global/layout.h"
 #include "base/buffer.h"
 
-enum { LARGEST_STRUCT = 256, MOST_LINES = 8 };
+enum { LARGEST_STRUCT = 256, LONGEST_UNDECLARED = 64, MOST_LINES = 8 };
 
 /* Each member's array has `new_step` elements. */
 static uint64_t separate(const wm_layout_fix *fix, uint64_t address, uint32_t width)
@@ -15,6 +15,11 @@ static uint64_t separate(const wm_layout_fix *fix, uint64_t address, uint32_t wi
     const uint64_t offset = address - records->origin;
     return records->home + offset % records->piece * records->new_step +
            offset / records->piece * width;
+}
+
+static bool is_struct(const wm_array_search *s, uint64_t record)
+{
+    return record == s->element_bytes || record <= LONGEST_UNDECLARED;
 }
 
 /* No access may cover parts of two members. */
@@ -91,24 +96,24 @@ static void describe(const wm_array_search *s, wm_global_layout *records)
 {
     wm_arena *arena = s->search->arena;
     const uint64_t members = records->piece / s->array->narrowest;
-    const bool is_struct = records->piece <= LARGEST_STRUCT;
+    const bool has_members = is_struct(s, records->piece);
     wm_edit *edit = &records->fix.edit;
     *edit = (wm_edit){.kind = WM_EDIT_SEPARATE, .row_bytes = records->piece};
     edit->title = wm_arena_printf(arena, "store %s %s", s->array->name,
-                                  is_struct ? "as a structure of arrays" : "column by column");
+                                  has_members ? "as a structure of arrays" : "column by column");
     edit->reason =
         wm_arena_printf(arena,
                         "Its lanes are %" PRIu64
                         " bytes apart, and use %u of them. With %s, they lie side by side.",
                         records->piece, s->array->narrowest,
-                        is_struct ? "one array for each member" : "the matrix transposed");
-    edit->expression = is_struct ? "member * n + i" : "col * rows + row";
+                        has_members ? "one array for each member" : "the matrix transposed");
+    edit->expression = has_members ? "member * n + i" : "col * rows + row";
     wm_buffer code = {0};
     add_renamed_lines(s, &code);
     if (!code.length)
         wm_buffer_printf(&code, "%s[%s] // was %s * %" PRIu64 " + %s", s->array->identifier,
-                         edit->expression, is_struct ? "i" : "row", members,
-                         is_struct ? "member" : "col");
+                         edit->expression, has_members ? "i" : "row", members,
+                         has_members ? "member" : "col");
     edit->code = code.failed ? NULL : wm_arena_string(arena, code.bytes);
     wm_buffer_free(&code);
 }
@@ -120,7 +125,7 @@ wm_status wm_search_members(const wm_array_search *s, wm_error *err)
     const uint64_t record = s->element_bytes > array->widest ? s->element_bytes : s->stride;
     /* In two dimensions, transposing one array only moves the transpose out of the kernel. */
     const bool is_flat = launch->block.y == 1 && launch->grid.y == 1;
-    if (record <= array->widest || (record > LARGEST_STRUCT && !is_flat))
+    if (record <= array->widest || (!is_struct(s, record) && !is_flat))
         return WM_OK;
     const uint64_t origin = wm_array_origin(array, 0);
     const uint64_t bytes =

@@ -3,7 +3,8 @@
 
 #include "analyzer/advice/global/layout.h"
 
-enum { SHORTEST_ROW = 64, GUESSES = 6, MOST_GROWTH = 8 /* a row grows by an eighth at most */ };
+/* A guess needs a quarter of the best one's votes, and a row grows by an eighth at most. */
+enum { SHORTEST_ROW = 64, LEAST_SUPPORT = 4, MOST_GROWTH = 8 };
 
 static uint64_t pad_rows(const wm_layout_fix *fix, uint64_t address, uint32_t width)
 {
@@ -51,8 +52,7 @@ static void vote_by_threads(const wm_array_search *s, const wm_sampled_request *
 static void guess_rows(const wm_array_search *s, wm_poll *poll)
 {
     const wm_sampled_request *requests = s->array->requests, *leader = requests;
-    if (s->stride >= SHORTEST_ROW)
-        wm_poll_vote(poll, s->stride, (double)s->array->count);
+
     for (const wm_sampled_request *r = requests + 1; r < requests + s->array->count; r++) {
         const wm_sampled_request *previous = r - 1;
         if (r->site != previous->site) {
@@ -143,13 +143,14 @@ wm_status wm_search_pitch(const wm_array_search *s, wm_error *err)
 {
     const uint64_t declared = s->array->declared ? s->array->declared->row_bytes : 0;
     wm_poll poll = {0};
-    if (declared)
-        wm_poll_vote(&poll, declared, 1);
+    if (declared || s->stride >= SHORTEST_ROW)
+        wm_poll_vote(&poll, declared ? declared : s->stride, 1);
     else
         guess_rows(s, &poll);
     wm_global_layout best = {0};
     wm_global_score score = s->before;
-    for (uint32_t i = 0; i < GUESSES && poll.count; i++)
+    const double least = wm_poll_lead(&poll) / LEAST_SUPPORT;
+    while (poll.count && wm_poll_lead(&poll) >= least)
         consider(s, wm_poll_take(&poll), &best, &score);
     if (!wm_layout_saves(s, score) && 2 * score.passes > s->before.passes)
         return WM_OK;
