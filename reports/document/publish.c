@@ -24,11 +24,6 @@ static const document_format *format_named(const char *name)
     return NULL;
 }
 
-bool wm_is_document_format(const char *format)
-{
-    return format_named(format) != NULL;
-}
-
 static bool has_plot_files(const document_format *format, const char *path)
 {
     return format && format->medium == WM_FOR_COMMENT && wm_is_file_path(path);

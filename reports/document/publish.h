@@ -10,8 +10,6 @@
 #include "base/error.h"
 #include "reports/document/document.h"
 
-bool wm_is_document_format(const char *format);
-
 /* An empty document that knows its medium. `path` is NULL for standard output and for memory. */
 wm_document wm_doc_for(const char *format, const char *path);
 

@@ -4,7 +4,7 @@
 #include "reports/svg/pictures.h"
 #include "reports/traffic.h"
 
-enum { LEFT = 112, GAP = 24, LABEL_WIDTH = 116, TITLE_HEIGHT = 34, ROW_HEIGHT = 36 };
+enum { LEFT = 112, GAP = 24, LABEL_WIDTH = 132, TITLE_HEIGHT = 34, ROW_HEIGHT = 36 };
 
 static const char *const flow_words[WM_FLOW_COUNT] = {"Read", "Written", "Atomic"};
 
@@ -62,7 +62,8 @@ static void draw_column(const chart *c, wm_flow flow, double x)
     const double requested = c->rows[0]->bytes[flow];
     wm_svg_label(c->svg, (wm_lettering){WM_INK_TEXT, WM_FACE_BOLD, WM_ALIGN_START, LABEL_WIDTH},
                  (wm_point){x, c->top - 8}, flow_words[flow]);
-    for (size_t row = 0; row < c->count; row++) {
+    /* Atomics end in L2, so DRAM, which is last, has no figure for them. */
+    for (size_t row = 0; row < c->count - (flow == WM_FLOW_ATOMIC); row++) {
         const double bytes = c->rows[row]->bytes[flow];
         const double needed = fmin(bytes, requested);
         const wm_point start = {x, middle_of(c, row)};

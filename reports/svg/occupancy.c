@@ -4,7 +4,7 @@
 #include "reports/svg/pictures.h"
 #include "result/time_figures.h"
 
-enum { USE_X = 132, BAR_X = 300, BAR_WIDTH = 400, WORDS_X = 712, ROW_HEIGHT = 26, MOST_GAPS = 64 };
+enum { USE_X = 144, BAR_X = 308, BAR_WIDTH = 392, WORDS_X = 712, ROW_HEIGHT = 26, MOST_GAPS = 64 };
 
 typedef struct {
     const char *name, *use, *words;

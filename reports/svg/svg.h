@@ -11,8 +11,7 @@
 enum {
     WM_SVG_WIDTH = 960,
     WM_SVG_MARGIN = 16,
-    WM_SVG_INNER_WIDTH = WM_SVG_WIDTH - 2 * WM_SVG_MARGIN,
-    WM_SVG_LETTER_WIDTH = 7 /* on average, and generously */
+    WM_SVG_INNER_WIDTH = WM_SVG_WIDTH - 2 * WM_SVG_MARGIN
 };
 
 /* X(id, on a light page, on a dark one). The four colours differ in lightness too, and stay apart

@@ -52,6 +52,7 @@ static void test_each_limit_of_occupancy_is_drawn(void)
                                        ">room for 8 blocks<", ">room for 6 blocks: the limit<"};
     for (size_t i = 0; i < WM_ARRAY_LEN(rows); i++)
         EXPECT_CONTAINS("limit", svg, rows[i]);
+    EXPECT_EQUAL("no label is shortened", strstr(svg, "...") != NULL, false);
 }
 
 static void test_streams_link_to_no_files(void)
@@ -110,6 +111,7 @@ static wm_buffer skeleton(const char *html)
                                           {"</tbody>", ""},  {"</div>", ""},
                                           {" ", ""},         {"\n", ""}};
     wm_buffer out = {0};
+    REQUIRE(html, NULL);
     while (*html && strncmp(html, "</main>", 7) != 0) {
         size_t row = 0;
         while (row < WM_ARRAY_LEN(same) && strncmp(html, same[row][0], strlen(same[row][0])) != 0)
