@@ -98,32 +98,67 @@ static void mend_alignment(trial *t)
         blame(t, WM_CAUSE_MISALIGNED);
 }
 
-static bool walks_column(const wm_lane_pattern *pattern, uint32_t width)
+static bool walks_column(const wm_lane_pattern *pattern, uint64_t stride, uint32_t width)
 {
-    const uint64_t stride = wm_stride_bytes(pattern->stride);
+    const bool is_transposed = pattern->stride && wm_stride_bytes(pattern->row_stride) == width;
+    const uint32_t rows = WM_WARP_LANES / WM_MAX(pattern->row_lanes, 1);
     return stride >= WM_MIN(COLUMN_ELEMENTS * width, WM_CELL_ROW_BYTES) ||
-           (wm_stride_bytes(pattern->row_stride) == width && pattern->row_lanes &&
-            stride >= WM_MAX(WM_WARP_LANES / pattern->row_lanes, 4) * width);
+           (is_transposed && stride >= (uint64_t)WM_MAX(rows, 4) * width);
+}
+
+/* The best that the lanes could do. Lanes that load in pairs have to stay in pairs. */
+static wm_lane_pattern packed(const wm_request *request)
+{
+    const int64_t base = -request->origin;
+    if (request->space == WM_SPACE_LOCAL || request->space == WM_SPACE_CONSTANT)
+        return (wm_lane_pattern){.base = base};
+    if (wm_loads_in_pairs(request))
+        return (wm_lane_pattern){.base = base, .row_lanes = 2, .row_stride = request->width};
+    return (wm_lane_pattern){.base = base, .stride = request->width};
+}
+
+/* Rows that each fill whole transactions are spoilt only by where they start. */
+static void mend_pitch(trial *t)
+{
+    wm_lane_pattern *pattern = &t->request.pattern;
+    const uint32_t boundary = t->cause.boundary;
+    const uint64_t rest = (uint64_t)pattern->row_stride % boundary;
+    if (!rest || pattern->stride != t->request.width || t->request.space == WM_SPACE_SHARED ||
+        pattern->row_lanes == WM_WARP_LANES || pattern->row_lanes * t->request.width % boundary)
+        return;
+    const uint32_t before = t->excess;
+    pattern->row_stride = (int64_t)((uint64_t)pattern->row_stride + boundary - rest);
+    blame(t, WM_CAUSE_MISALIGNED);
+    t->cause.has_odd_pitch = t->excess < before;
+}
+
+static void mend_stride(trial *t)
+{
+    wm_lane_pattern *pattern = &t->request.pattern;
+    const uint32_t width = t->request.width;
+    const bool shares = !pattern->stride && pattern->row_lanes < WM_WARP_LANES &&
+                        pattern->row_lanes != t->request.block_x;
+    int64_t *step = shares ? &pattern->row_stride : &pattern->stride;
+    const uint64_t stride = t->cause.stride = wm_stride_bytes(*step);
+    if (!*step || *step == width)
+        return;
+    wm_cause_kind kind = stride <= width ? WM_CAUSE_ORDER : WM_CAUSE_STRIDE;
+    if (walks_column(pattern, stride, width))
+        kind = t->request.block_x == 1 ? WM_CAUSE_NARROW_BLOCK : WM_CAUSE_COLUMN;
+    *step = width;
+    pattern->base = -t->request.origin;
+    blame(t, kind);
 }
 
 static void mend_pattern(trial *t)
 {
-    wm_lane_pattern *pattern = &t->request.pattern;
-    const uint32_t width = t->request.width;
+    const uint32_t row_lanes = t->request.pattern.row_lanes;
+    const bool is_narrow = row_lanes == t->request.block_x && row_lanes < WM_WARP_LANES;
     mend_alignment(t);
-    if (pattern->stride && pattern->stride != width) {
-        const wm_cause_kind kind = wm_stride_bytes(pattern->stride) <= width ? WM_CAUSE_ORDER
-                                   : walks_column(pattern, width)            ? WM_CAUSE_COLUMN
-                                                                             : WM_CAUSE_STRIDE;
-        pattern->stride = width;
-        pattern->base = -t->request.origin;
-        blame(t, kind);
-    }
-    const wm_cause_kind kind = !pattern->row_lanes                        ? WM_CAUSE_ORDER
-                               : pattern->row_lanes == t->request.block_x ? WM_CAUSE_NARROW_BLOCK
-                                                                          : WM_CAUSE_ROWS;
-    *pattern = (wm_lane_pattern){.base = -t->request.origin, .stride = width};
-    blame(t, kind);
+    mend_pitch(t);
+    mend_stride(t);
+    t->request.pattern = packed(&t->request);
+    blame(t, !row_lanes ? WM_CAUSE_ORDER : is_narrow ? WM_CAUSE_NARROW_BLOCK : WM_CAUSE_ROWS);
 }
 
 /* Whether the lanes are consecutive but for where a row of the block ends, as in three dimensions.
@@ -159,8 +194,7 @@ static void mend_addresses(trial *t)
                                : breaks_with_block(request) ? WM_CAUSE_NARROW_BLOCK
                                                             : WM_CAUSE_SCATTER;
     request->offsets = NULL;
-    request->pattern =
-        (wm_lane_pattern){-request->origin, .stride = wants_one ? 0 : request->width};
+    request->pattern = packed(request);
     blame(t, kind);
 }
 
@@ -170,7 +204,7 @@ wm_cause wm_request_cause(const wm_request *request)
     survey(&t);
     blame(&t, WM_CAUSE_COPY);
     t.request.in_turns = false;
-    if (request->in_turns && t.cause.most_alike > 1)
+    if (request->in_turns)
         blame(&t, WM_CAUSE_COLLISION);
     mend_addresses(&t);
     t.request.mask = (uint32_t)wm_low_bits(wm_count_bits(request->mask));

@@ -28,6 +28,8 @@ uint32_t wm_list_transactions(const wm_request *request, wm_transaction_fn *visi
 
 uint32_t wm_bank_count(const wm_request *request);
 uint32_t wm_bank_bytes(const wm_request *request);
+/* Whether a group is twice the usual size, because its lanes share addresses two by two. */
+bool wm_loads_in_pairs(const wm_request *request);
 /* The active lanes that start at the same address as `lane`. */
 uint32_t wm_lanes_alike(const wm_request *request, uint32_t lane);
 

@@ -12,6 +12,12 @@ uint32_t wm_bank_bytes(const wm_request *request)
     return request->rule == WM_RULE_DOUBLE_BANKS ? 2 * WM_CELL_BYTES : WM_CELL_BYTES;
 }
 
+bool wm_loads_in_pairs(const wm_request *request)
+{
+    return request->rule == WM_RULE_BANKS &&
+           request->group_lanes * request->width > WM_CELL_ROW_BYTES;
+}
+
 static uint32_t first_bank(const wm_lister *lister, uint32_t lane)
 {
     const wm_request *request = lister->request;

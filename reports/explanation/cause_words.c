@@ -3,6 +3,9 @@
 #include "reports/document/numbers.h"
 #include "result/transactions.h"
 
+/* Addresses alone cannot tell a short row from a large structure. */
+enum { LARGEST_STRUCTURE = 256 };
+
 typedef struct {
     wm_document *doc;
     const wm_request *request;
@@ -44,28 +47,44 @@ static const char *banks_used(const subject *s)
                          count);
 }
 
+/* Who is a stride apart. */
+static const char *striders(const subject *s)
+{
+    const wm_lane_pattern *pattern = &s->cause.pattern;
+    if (!pattern->stride)
+        return wm_doc_printf(s->doc, "the lanes, %u to an address,", pattern->row_lanes);
+    return s->request->offsets ? "the lanes, in another order," : "the lanes";
+}
+
 static const char *stride_words(const subject *s)
 {
-    const uint64_t stride = wm_stride_bytes(s->cause.pattern.stride);
-    const char *apart = wm_doc_printf(s->doc, "lanes are %s apart but take %u each",
-                                      bytes(s, stride), s->request->width);
-    if (is_shared(s))
-        return wm_doc_printf(s->doc, "%s%s", apart, banks_used(s));
-    return wm_doc_printf(s->doc, "%s, as with one member of an array of %s-byte structures", apart,
-                         wm_doc_count(s->doc, stride));
+    const char *stride = wm_doc_count(s->doc, s->cause.stride);
+    return wm_doc_printf(
+        s->doc, "%s are %s bytes apart but take %u each%s", striders(s), stride, s->request->width,
+        is_shared(s)
+            ? banks_used(s)
+            : wm_doc_printf(s->doc, ", as with one member of an array of structures of %s bytes",
+                            stride));
 }
 
 static const char *column_words(const subject *s)
 {
-    return wm_doc_printf(s->doc, "lanes go down a column, a row of %s apart%s",
-                         bytes(s, wm_stride_bytes(s->cause.pattern.stride)),
-                         is_shared(s) ? banks_used(s) : "");
+    const char *ending = s->cause.stride <= LARGEST_STRUCTURE ? ", or through structures that large" : "";
+    return wm_doc_printf(s->doc, "%s go down rows that are %s apart%s", striders(s),
+                         bytes(s, s->cause.stride), is_shared(s) ? banks_used(s) : ending);
 }
 
 static const char *misaligned_words(const subject *s)
 {
-    return wm_doc_printf(s->doc, "the lanes start %s past a %u-byte boundary",
-                         bytes(s, s->cause.misalignment), s->cause.boundary);
+    const wm_cause *cause = &s->cause;
+    const char *base = wm_doc_printf(s->doc, "the %s %s past a %u-byte boundary",
+                                     s->request->mask & 1 ? "lanes start" : "warp's elements start",
+                                     bytes(s, cause->misalignment), cause->boundary);
+    if (!cause->has_odd_pitch)
+        return base;
+    return wm_doc_printf(s->doc, "%s%sthe rows are %s apart, which is no multiple of %u",
+                         cause->misalignment ? base : "", cause->misalignment ? ", and " : "",
+                         bytes(s, wm_stride_bytes(cause->pattern.row_stride)), cause->boundary);
 }
 
 static const char *rows_apart(const subject *s)
@@ -76,29 +95,32 @@ static const char *rows_apart(const subject *s)
     uint32_t rows = 0;
     WM_FOR_EACH_BIT (lane, s->request->mask)
         rows |= 1U << ((pattern->first_column + lane) / WM_MAX(pattern->row_lanes, 1));
-    const uint64_t pitch = wm_stride_bytes(pattern->row_stride);
-    const bool is_odd = !is_shared(s) && pitch % s->cause.boundary;
-    return wm_doc_printf(
-        s->doc, "%s, %s apart%s", wm_doc_counted(s->doc, wm_count_bits(rows), "row"),
-        bytes(s, pitch),
-        is_odd         ? wm_doc_printf(s->doc, ", which is no multiple of %u", s->cause.boundary)
-        : is_shared(s) ? banks_used(s)
-                       : "");
+    const int64_t pitch = pattern->row_lanes ? pattern->row_stride : pattern->stride;
+    return wm_doc_printf(s->doc, "%s that start %s apart%s",
+                         wm_doc_counted(s->doc, wm_count_bits(rows), "row"),
+                         bytes(s, wm_stride_bytes(pitch)), is_shared(s) ? banks_used(s) : "");
 }
 
 static const char *narrow_block_words(const subject *s)
 {
-    return wm_doc_printf(s->doc, "the block is %s wide, so the warp's lanes lie in %s",
+    return wm_doc_printf(s->doc, "the block is %s wide, so the lanes lie in %s",
                          wm_doc_counted(s->doc, s->request->block_x, "thread"), rows_apart(s));
 }
 
 static const char *rows_words(const subject *s)
 {
     const uint32_t length = s->cause.pattern.row_lanes;
-    return wm_doc_printf(s->doc, "the lanes lie%s in %s",
-                         length < WM_WARP_LANES ? wm_doc_printf(s->doc, " %u at a time", length)
-                                                : "",
-                         rows_apart(s));
+    if (length == s->request->block_x && length > WM_WARP_LANES)
+        return narrow_block_words(s);
+    if (length < WM_WARP_LANES)
+        return wm_doc_printf(s->doc, "the lanes lie %u at a time in %s", length, rows_apart(s));
+    const wm_lane_pattern *pattern = &s->cause.pattern;
+    const uint32_t lane = length - pattern->first_column;
+    const uint64_t jump = (uint64_t)wm_pattern_offset(pattern, lane) -
+                          (uint64_t)wm_pattern_offset(pattern, lane - 1);
+    return wm_doc_printf(s->doc, "the addresses jump %sby %s at lane %u%s",
+                         (int64_t)jump < 0 ? "back " : "", bytes(s, wm_stride_bytes((int64_t)jump)),
+                         lane, is_shared(s) ? banks_used(s) : "");
 }
 
 static const char *divergence_words(const subject *s)
@@ -131,6 +153,8 @@ static const char *order_words(const subject *s)
 
 static const char *collision_words(const subject *s)
 {
+    if (s->cause.most_alike == 1)
+        return "lanes update parts of the same word, and have to take turns";
     return wm_doc_printf(s->doc, "%s%u lanes update the same address, and have to take turns",
                          s->cause.addresses > 1 ? "up to " : "", s->cause.most_alike);
 }
@@ -179,8 +203,7 @@ static const char *ideal_words(const subject *s)
         return wm_doc_printf(s->doc,
                              "%u-byte accesses are served %u lanes at a time%s, with no conflict",
                              request->width, request->group_lanes,
-                             request->rule == WM_RULE_BANKS &&
-                                     request->group_lanes * request->width > WM_CELL_ROW_BYTES
+                             wm_loads_in_pairs(request)
                                  ? " since these load in pairs"
                                  : "");
     if (is_shared(s))
@@ -202,7 +225,7 @@ static const struct {
     [WM_CAUSE_STRIDE] = {"a stride", stride_words},
     [WM_CAUSE_COLUMN] = {"a column walk", column_words},
     [WM_CAUSE_MISALIGNED] = {"a misaligned base", misaligned_words},
-    [WM_CAUSE_NARROW_BLOCK] = {"a narrow block", narrow_block_words},
+    [WM_CAUSE_NARROW_BLOCK] = {"a block narrower than a warp", narrow_block_words},
     [WM_CAUSE_ROWS] = {"a split into rows", rows_words},
     [WM_CAUSE_DIVERGENCE] = {"divergence", divergence_words},
     [WM_CAUSE_SCATTER] = {"scatter", scatter_words},

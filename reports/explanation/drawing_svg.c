@@ -6,9 +6,9 @@
 #include "reports/document/numbers.h"
 #include "reports/explanation/drawing.h"
 
-enum { LEFT = 112, CELL = 22, SECTOR_GAP = 6, GRID_WIDTH = WM_CELLS * CELL + 3 * SECTOR_GAP };
+enum { LEFT = 112, CELL = 22, SECTOR_GAP = 6 };
 enum { TALL_ROW = 22, LOW_ROW = 15, MOST_TALL_ROWS = 12, ROW_GAP = 3, GROUP_GAP = 7 };
-enum { THREAD_HEIGHT = 52, THREAD_POINTS = 11, HEADER_HEIGHT = 18, HATCH_STEP = 6 };
+enum { THREAD_HEIGHT = 52, THREAD_POINTS = 11, HEADER_HEIGHT = 18, HATCH_STEP = 7 };
 
 typedef struct {
     wm_document *doc;
@@ -48,13 +48,13 @@ static void write_left(const canvas *c, wm_ink ink, const char *text)
 static void hatch(wm_svg *svg, wm_box box)
 {
     const uint32_t count = (uint32_t)((box.width + box.height) / HATCH_STEP);
-    wm_point zigzag[2];
+    wm_point stroke[2];
     for (uint32_t i = 1; i <= count; i++) {
         const double along = i * HATCH_STEP;
-        zigzag[0] =
+        stroke[0] =
             (wm_point){box.x + fmax(along - box.height, 0), box.y + fmin(along, box.height)};
-        zigzag[1] = (wm_point){box.x + fmin(along, box.width), box.y + fmax(along - box.width, 0)};
-        wm_svg_line(svg, WM_INK_ORANGE, 1.5, zigzag, 2);
+        stroke[1] = (wm_point){box.x + fmin(along, box.width), box.y + fmax(along - box.width, 0)};
+        wm_svg_line(svg, WM_INK_ORANGE, 1.5, stroke, 2);
     }
 }
 
@@ -132,7 +132,7 @@ static void draw_header(canvas *c)
     const bool banks = c->map->kind == WM_MAP_BANKS;
     c->row_height = HEADER_HEIGHT;
     write_left(c, WM_INK_TEXT, banks ? "Bank" : "Byte in line");
-    for (uint32_t cell = 0; cell < c->map->columns; cell++)
+    for (uint32_t cell = 0; cell < c->map->columns; cell += banks ? 1 : 2)
         write_in(c, WM_INK_FAINT, WM_FACE_SMALL, cells_box(c, cell, cell + 1),
                  wm_doc_count(c->doc, banks ? cell : cell * WM_CELL_BYTES));
     c->svg->height += HEADER_HEIGHT;
