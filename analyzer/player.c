@@ -29,12 +29,13 @@ static wm_status need_device(wm_player *player, wm_error *err)
     return player->device ? WM_OK : wm_fail_memory(err);
 }
 
-static wm_status prepare(const wm_gpu *gpu, const wm_kernel *kernel, wm_result *result,
+static wm_status prepare(const wm_player *player, const wm_kernel *kernel, wm_result *result,
                          wm_replay_launch *play, wm_error *err)
 {
     const wm_launch *launch = &kernel->launch;
     play->kernel = kernel;
-    if (wm_occupancy_of_launch(gpu, launch, &play->needs, &play->occupancy, err) != WM_OK)
+    play->choice = player->request.choice;
+    if (wm_occupancy_of_launch(player->gpu, launch, &play->needs, &play->occupancy, err) != WM_OK)
         return wm_error_prefix(err, "%.200s: ", launch->name);
     play->sites = calloc(launch->sites.count + 1, sizeof *play->sites);
     play->runs = calloc(launch->runs.count + 1, sizeof *play->runs);
@@ -52,7 +53,7 @@ wm_status wm_player_play(wm_player *player, wm_kernel *const *kernels, size_t co
         return wm_fail_memory(err);
     wm_status status = WM_OK;
     for (size_t i = 0; i < count && status == WM_OK; i++)
-        status = prepare(player->gpu, kernels[i], result, &plays[i], err);
+        status = prepare(player, kernels[i], result, &plays[i], err);
     if (status == WM_OK)
         status = wm_watch_attach(player->watch, plays, count, err);
     if (status == WM_OK)

@@ -102,8 +102,8 @@ typedef struct {
     uint16_t excess[WM_CAUSE_COUNT]; /* each one's share of the transactions beyond the ideal */
     bool is_regular;                 /* `pattern` holds, if need be after sorting the lanes */
     wm_lane_pattern pattern;
-    uint64_t stride;    /* in bytes, between the addresses of a row */
-    bool has_odd_pitch; /* it is the distance between rows that misaligns them */
+    uint64_t stride;                 /* in bytes, between the addresses of a row */
+    bool has_odd_pitch;              /* it is the distance between rows that misaligns them */
     uint32_t misalignment, boundary; /* the base is so many bytes past a multiple of the second */
     uint32_t addresses;              /* distinct ones */
     uint32_t most_alike;             /* the most lanes on one of them */

@@ -17,6 +17,7 @@ typedef struct {
     bool misses;
     bool timeline;
     uint32_t sm; /* whose timeline */
+    wm_request_choice choice;
 } wm_watch_request;
 
 /* Like its device, it remembers what L2 has seen from one replay to the next. */

@@ -69,7 +69,8 @@ static const char *stride_words(const subject *s)
 
 static const char *column_words(const subject *s)
 {
-    const char *ending = s->cause.stride <= LARGEST_STRUCTURE ? ", or through structures that large" : "";
+    const char *ending =
+        s->cause.stride <= LARGEST_STRUCTURE ? ", or through structures that large" : "";
     return wm_doc_printf(s->doc, "%s go down rows that are %s apart%s", striders(s),
                          bytes(s, s->cause.stride), is_shared(s) ? banks_used(s) : ending);
 }
@@ -116,8 +117,8 @@ static const char *rows_words(const subject *s)
         return wm_doc_printf(s->doc, "the lanes lie %u at a time in %s", length, rows_apart(s));
     const wm_lane_pattern *pattern = &s->cause.pattern;
     const uint32_t lane = length - pattern->first_column;
-    const uint64_t jump = (uint64_t)wm_pattern_offset(pattern, lane) -
-                          (uint64_t)wm_pattern_offset(pattern, lane - 1);
+    const uint64_t jump =
+        (uint64_t)wm_pattern_offset(pattern, lane) - (uint64_t)wm_pattern_offset(pattern, lane - 1);
     return wm_doc_printf(s->doc, "the addresses jump %sby %s at lane %u%s",
                          (int64_t)jump < 0 ? "back " : "", bytes(s, wm_stride_bytes((int64_t)jump)),
                          lane, is_shared(s) ? banks_used(s) : "");
@@ -203,9 +204,7 @@ static const char *ideal_words(const subject *s)
         return wm_doc_printf(s->doc,
                              "%u-byte accesses are served %u lanes at a time%s, with no conflict",
                              request->width, request->group_lanes,
-                             wm_loads_in_pairs(request)
-                                 ? " since these load in pairs"
-                                 : "");
+                             wm_loads_in_pairs(request) ? " since these load in pairs" : "");
     if (is_shared(s))
         return s->cause.addresses < lanes
                    ? "lanes that meet in a bank want the same word, which is broadcast"

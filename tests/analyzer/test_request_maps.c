@@ -22,13 +22,14 @@ typedef struct {
 
 static wm_site random_site(uint64_t *seed)
 {
-    static const wm_space spaces[] = {WM_SPACE_GLOBAL, WM_SPACE_GLOBAL,   WM_SPACE_SHARED,
-                                      WM_SPACE_SHARED, WM_SPACE_SHARED,   WM_SPACE_LOCAL,
+    static const wm_space spaces[] = {WM_SPACE_GLOBAL,   WM_SPACE_GLOBAL, WM_SPACE_SHARED,
+                                      WM_SPACE_SHARED,   WM_SPACE_SHARED, WM_SPACE_LOCAL,
                                       WM_SPACE_CONSTANT, WM_SPACE_TEXTURE};
     static const uint8_t flags[] = {0, 0, WM_SITE_MERGES_LANES, WM_SITE_COMPARES, WM_SITE_BULK};
     wm_site site = {.id = "0", .array = WM_NONE};
     site.space = (uint8_t)spaces[random_below(seed, WM_ARRAY_LEN(spaces))];
-    site.op = (uint8_t)random_below(seed, site.space == WM_SPACE_SHARED ? WM_OP_BARRIER : WM_OP_LDMATRIX);
+    site.op =
+        (uint8_t)random_below(seed, site.space == WM_SPACE_SHARED ? WM_OP_BARRIER : WM_OP_LDMATRIX);
     site.width = site.op >= WM_OP_LDMATRIX ? 16 : (uint8_t)(1U << random_below(seed, 6));
     site.hint = (uint8_t)random_below(seed, WM_HINT_COUNT);
     site.flags = flags[random_below(seed, WM_ARRAY_LEN(flags))];
@@ -53,7 +54,8 @@ static sample random_sample(uint64_t *seed)
         addresses[lane] = element * s.site.width + (s.is_aligned ? 0 : random_below(seed, 32));
     }
     const uint32_t some = (uint32_t)random_next(seed) >> random_below(seed, 32);
-    const uint32_t mask = random_below(seed, 2) || !some ? UINT32_MAX : some << random_below(seed, 2) | (some & 2);
+    const uint32_t mask =
+        random_below(seed, 2) || !some ? UINT32_MAX : some << random_below(seed, 2) | (some & 2);
     s.address = wm_shape_from_addresses(&s.shape, mask ? mask : 1, addresses);
     return s;
 }
@@ -116,9 +118,14 @@ static void check_text(const char *label, wm_document *doc, const wm_request_map
 
 static void check_saving(const char *label, wm_document *doc, const wm_request *request)
 {
-    const wm_site_result site = {.id = "", .file = "", .text = "", .array = "",
-                                 .space = request->space, .op = request->op,
-                                 .width = request->width, .worst = request};
+    const wm_site_result site = {.id = "",
+                                 .file = "",
+                                 .text = "",
+                                 .array = "",
+                                 .space = request->space,
+                                 .op = request->op,
+                                 .width = request->width,
+                                 .worst = request};
     wm_error err = {0};
     wm_json_reader reader = {&doc->arena, WM_OK, &err};
     const wm_json_cursor root = {&reader, wm_json_site(&(wm_gpu_result){0}, &site), NULL, NULL, 0};
@@ -127,7 +134,8 @@ static void check_saving(const char *label, wm_document *doc, const wm_request *
     REQUIRE(reader.status == WM_OK, &err);
     const wm_request_map maps[] = {wm_map_request(request), wm_map_request(read)};
     EXPECT_TEXT(label, wm_cause_sentence(doc, read), wm_cause_sentence(doc, request));
-    EXPECT_TEXT(label, wm_draw_map_as_text(doc, &maps[1], 99), wm_draw_map_as_text(doc, &maps[0], 99));
+    EXPECT_TEXT(label, wm_draw_map_as_text(doc, &maps[1], 99),
+                wm_draw_map_as_text(doc, &maps[0], 99));
     free(maps[0].rows.items);
     free(maps[1].rows.items);
 }
@@ -139,9 +147,9 @@ static void check_gpu(const wm_gpu *gpu, uint64_t seed)
         snprintf(label, sizeof label, "%s, request %u", gpu->name, i);
         sample s = random_sample(&seed);
         wm_line_use lines[WM_REQUEST_LINES];
-        const wm_lane_request lanes = {&s.shape,        s.address % WM_LINE_BYTES,
-                                       s.site.width,    wm_best_isa(),
-                                       gpu,             s.address / WM_LINE_BYTES % 2};
+        const wm_lane_request lanes = {&s.shape,     s.address % WM_LINE_BYTES,
+                                       s.site.width, wm_best_isa(),
+                                       gpu,          s.address / WM_LINE_BYTES % 2};
         const wm_cost cost = wm_cost_of(&s.site, &lanes, lines);
         wm_document doc = {0};
         const wm_request_map map = wm_map_request(described(&doc.arena, gpu, &s, cost, &seed));
