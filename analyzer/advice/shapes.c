@@ -12,6 +12,7 @@ typedef struct {
     wm_relauncher *relauncher;
     const wm_launch *launch;
     wm_dim3 threads;
+    bool is_refuted;    /* the latest form ran, and did not help */
     wm_outcome to_beat; /* by another block: the launch as it is, or exchanged */
 } shaper;
 
@@ -32,6 +33,7 @@ static wm_status consider(shaper *s, wm_dim3 block, bool exchanges, wm_outcome *
     const bool helps =
         exchanges ? waste(&after) <= waste(before) / 2
                   : wm_outcome_gains(s->search->gpu, &s->to_beat, &after, TIES_FOR_A_SHAPE);
+    s->is_refuted = after.time_ns != UINT64_MAX && !helps;
     bool wins = status == WM_OK && helps && after.time_ns < best->time_ns;
     if (wins && !wm_dim3_equal(block, s->launch->block))
         status = wm_does_same_work(s->relauncher, form.kernel, &wins, err);
@@ -77,7 +79,7 @@ static wm_status suggest_exchange(shaper *s, const wm_outcome *after, wm_error *
         .reason = wm_arena_printf(arena,
                                   "A warp's lanes go along x, but here it is y that goes along the "
                                   "rows. Exchange .x and .y wherever the kernel reads threadIdx, "
-                                  "blockIdx, blockDim or gridDim.%s",
+                                  "blockIdx, blockDim or gridDim, as below.%s",
                                   assumption(s)),
         .expression = "blockIdx.y * blockDim.y + threadIdx.y",
         .code = launch
@@ -90,14 +92,15 @@ static wm_status suggest_exchange(shaper *s, const wm_outcome *after, wm_error *
     return suggest(s, edit, after, err);
 }
 
-/* The block can be turned along with the code, or keep its shape. */
+/* The block keeps its shape if the code allows that, and else is turned along with the code. A
+ * turned block can gain by its shape alone, so it never overrules the first. */
 static wm_status try_exchange(shaper *s, wm_error *err)
 {
     const wm_dim3 block = s->launch->block;
     wm_outcome best = {.time_ns = UINT64_MAX};
-    if (block.x != block.y)
-        WM_TRY(consider(s, wm_dim3_exchanged(block), true, &best, err));
-    WM_TRY(consider(s, block, true, &best, err));
+    WM_TRY(consider(s, wm_dim3_exchanged(block), true, &best, err));
+    if (block.x != block.y && !s->is_refuted && best.time_ns == UINT64_MAX)
+        WM_TRY(consider(s, block, true, &best, err));
     const bool is_slower = wm_outcome_gains(s->search->gpu, &best, &s->trials->before, 1);
     if (!is_slower) {
         s->to_beat = best; /* a narrow block would only do the same by other means */
@@ -163,7 +166,8 @@ wm_status wm_try_shapes(wm_trials *trials, wm_search *search, wm_relauncher *rel
                         wm_error *err)
 {
     const wm_launch *launch = &search->kernel->launch;
-    shaper s = {trials, search, relauncher, launch, wm_threads_wanted(launch), trials->before};
+    shaper s = {trials, search,        relauncher, launch, wm_threads_wanted(launch),
+                false,  trials->before};
     const bool wastes = waste(&trials->before) > 0;
     if (wastes && s.threads.y > 1)
         WM_TRY(try_exchange(&s, err));

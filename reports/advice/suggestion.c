@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { TITLE_WIDTH = 160, TEXT_WIDTH = 1000, MOST_CODE_LINES = 200 };
+enum { TITLE_WIDTH = 160, TEXT_WIDTH = 1000, MOST_CODE_LINES = 200, MOST_NAMED = 4 };
 
 /* The earlier or later suggestion that has this edit and none of another kind or tile. */
 static size_t suggestion_with(const wm_advice *advice, size_t whole, const wm_edit *edit)
@@ -33,16 +33,52 @@ static const char *joined_numbers(wm_document *doc, const wm_advice *advice, siz
     return numbers.count ? wm_series_text(doc, &numbers) : NULL;
 }
 
+/* Where the title has its array's name, as its last word of that spelling; or NULL. */
+static const char *name_in_title(const wm_edit *edit)
+{
+    const size_t length = strlen(edit->array);
+    const char *found = NULL;
+    for (const char *at = edit->title; length && (at = strchr(at, ' ')); at++)
+        if (strncmp(at + 1, edit->array, length) == 0 && (!at[1 + length] || at[1 + length] == ' '))
+            found = at + 1;
+    return found;
+}
+
+static bool differ_only_in_name(const wm_edit *a, const wm_edit *b)
+{
+    const char *in_a = name_in_title(a), *in_b = name_in_title(b);
+    return in_a && in_b && in_a - a->title == in_b - b->title &&
+           strncmp(a->title, b->title, (size_t)(in_a - a->title)) == 0 &&
+           strcmp(in_a + strlen(a->array), in_b + strlen(b->array)) == 0;
+}
+
+/* "pad the rows of a and b from 1001 to 1024 elements" */
+static const char *common_title(wm_document *doc, const wm_edit *edits, size_t count)
+{
+    const char *name = name_in_title(edits), *title = edits->title;
+    wm_series names = {.limit = MOST_NAMED};
+    for (size_t i = 0; name && i < count; i++)
+        wm_series_add_text(doc, &names, edits[i].array);
+    if (name)
+        title = wm_doc_printf(doc, "%.*s%s%s", (int)(name - title), title,
+                              wm_series_text(doc, &names), name + strlen(edits->array));
+    return wm_doc_words(doc, title, TITLE_WIDTH, WM_CUT_END);
+}
+
 const char *wm_suggestion_title(wm_document *doc, const wm_advice *advice, size_t index)
 {
     const wm_suggestion_result *suggestion = &advice->suggestions[index];
     const char *numbers = joined_numbers(doc, advice, index);
     if (numbers)
         return wm_doc_printf(doc, "make changes %s together", numbers);
-    wm_series titles = {.limit = 3};
-    for (size_t i = 0; i < suggestion->edit_count; i++)
-        wm_series_add_text(doc, &titles,
-                           wm_doc_words(doc, suggestion->edits[i].title, TITLE_WIDTH, WM_CUT_END));
+    const wm_edit *edits = suggestion->edits;
+    wm_series titles = {.limit = MOST_NAMED};
+    for (size_t first = 0, end = 0; first < suggestion->edit_count; first = end) {
+        do
+            end++;
+        while (end < suggestion->edit_count && differ_only_in_name(&edits[first], &edits[end]));
+        wm_series_add_text(doc, &titles, common_title(doc, &edits[first], end - first));
+    }
     return wm_series_text(doc, &titles);
 }
 

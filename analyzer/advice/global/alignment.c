@@ -15,8 +15,8 @@ static void describe(const wm_array_search *s, wm_edit *edit)
     const char *name = s->array->identifier;
     const uint64_t bytes = edit->pad_bytes, elements = bytes / s->array->narrowest;
     edit->kind = WM_EDIT_ALIGNMENT;
-    edit->title = wm_arena_printf(arena, "start the data of %s %" PRIu64 " bytes later",
-                                  s->array->name, bytes);
+    edit->title =
+        wm_arena_printf(arena, "move the start of %s by %" PRIu64 " bytes", s->array->name, bytes);
     edit->reason = wm_arena_printf(
         arena,
         "Its requests start %" PRIu64 " bytes into a line, so they straddle one more sector. Pad "

@@ -99,8 +99,9 @@ static void describe(const wm_array_search *s, wm_global_layout *records)
     const bool has_members = is_struct(s, records->piece);
     wm_edit *edit = &records->fix.edit;
     *edit = (wm_edit){.kind = WM_EDIT_SEPARATE, .row_bytes = records->piece};
-    edit->title = wm_arena_printf(arena, "store %s %s", s->array->name,
-                                  has_members ? "as a structure of arrays" : "column by column");
+    edit->title = wm_arena_printf(arena, "use %s for %s",
+                                  has_members ? "a structure of arrays" : "column-major order",
+                                  s->array->name);
     edit->reason =
         wm_arena_printf(arena,
                         "Its lanes are %" PRIu64

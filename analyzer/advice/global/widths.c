@@ -90,8 +90,8 @@ static wm_status offer(const wm_array_search *s, wm_op op, uint32_t width, const
     const wm_edit edit = {
         .kind = WM_EDIT_WIDEN,
         .array = s->array->declared ? s->array->name : "",
-        .title = wm_arena_printf(arena, "%s %s %u bytes at a time", wm_op_names[op], s->array->name,
-                                 width),
+        .title = wm_arena_printf(arena, "widen the %ss of %s to %u bytes", wm_op_names[op],
+                                 s->array->name, width),
         .reason = wm_arena_printf(arena,
                                   "Each thread %ss neighbouring values of %u bytes one by one. For "
                                   "a struct, __align__(%u) lets the compiler join them.",
