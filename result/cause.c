@@ -178,13 +178,22 @@ static bool breaks_with_block(const wm_request *request)
     return true;
 }
 
+static void close_ranks(wm_request *request)
+{
+    request->mask = (uint32_t)wm_low_bits(wm_count_bits(request->mask));
+}
+
 static void mend_addresses(trial *t)
 {
     wm_request *request = &t->request;
     const bool wants_one = request->space == WM_SPACE_LOCAL || request->space == WM_SPACE_CONSTANT;
     if (request->offsets)
         mend_order(t);
-    t->cause.is_regular = !request->offsets;
+    /* Any two addresses have a stride between them. */
+    const bool is_chance = wm_count_bits(request->mask) == 2 &&
+                           !(request->mask & request->mask << 1) &&
+                           wm_stride_bytes(request->pattern.stride) > request->width;
+    t->cause.is_regular = !request->offsets && !is_chance;
     t->cause.pattern = request->pattern;
     if (t->cause.is_regular && !wants_one) {
         mend_pattern(t);
@@ -195,6 +204,9 @@ static void mend_addresses(trial *t)
                                                             : WM_CAUSE_SCATTER;
     request->offsets = NULL;
     request->pattern = packed(request);
+    /* Scattered addresses have no places from which inactive lanes are missing. */
+    if (kind == WM_CAUSE_SCATTER)
+        close_ranks(request);
     blame(t, kind);
 }
 
@@ -207,7 +219,7 @@ wm_cause wm_request_cause(const wm_request *request)
     if (request->in_turns)
         blame(&t, WM_CAUSE_COLLISION);
     mend_addresses(&t);
-    t.request.mask = (uint32_t)wm_low_bits(wm_count_bits(request->mask));
+    close_ranks(&t.request);
     blame(&t, WM_CAUSE_DIVERGENCE);
     t.cause.excess[WM_CAUSE_WIDTH] = (uint16_t)t.excess;
     for (wm_cause_kind kind = 0; kind < WM_CAUSE_COUNT; kind++)

@@ -93,24 +93,43 @@ static bool fits_between_jumps(wm_request *request, const int64_t *offsets)
     return fits(request, offsets, length, (length - start % length) % length);
 }
 
-static bool finds_pattern(wm_request *request, const int64_t *offsets)
+static bool fits_block(wm_request *request, const int64_t *offsets)
 {
     const uint32_t block_x = request->block_x;
-    if (fits(request, offsets, 0, 0) ||
-        (block_x && fits(request, offsets, block_x, request->warp * WM_WARP_LANES % block_x)))
+    return block_x && fits(request, offsets, block_x, request->warp * WM_WARP_LANES % block_x);
+}
+
+/* Where no two active lanes are neighbours, a stride between lanes is only inferred. It must then
+ * be of whole elements, and must not hide that each lane is in a row of its own. */
+static bool fits_one_row(wm_request *request, const int64_t *offsets)
+{
+    if (request->mask & request->mask << 1)
+        return fits(request, offsets, 0, 0);
+    if (request->block_x > 1 && fits_block(request, offsets) && !request->pattern.stride &&
+        request->pattern.row_stride && request->block_x < WM_WARP_LANES)
+        return false;
+    return fits(request, offsets, 0, 0) && request->pattern.stride % request->width == 0;
+}
+
+static bool finds_pattern(wm_request *request, const int64_t *offsets)
+{
+    if (fits_one_row(request, offsets))
+        return true;
+    if (fits_block(request, offsets) && request->pattern.stride % request->width == 0)
         return true;
     if (wm_count_bits(request->mask) < LANES_TO_SHOW_ROWS)
         return false;
     for (uint32_t row_lanes = WM_WARP_LANES / 2; row_lanes > 1; row_lanes /= 2)
-        if (fits(request, offsets, row_lanes, 0))
+        if (fits(request, offsets, row_lanes, 0) && request->pattern.stride % request->width == 0)
             return true;
     return fits_between_jumps(request, offsets);
 }
 
 void wm_request_set_offsets(wm_request *request, const int64_t offsets[WM_WARP_LANES])
 {
-    request->pattern = (wm_lane_pattern){0};
     request->offsets = finds_pattern(request, offsets) ? NULL : offsets;
+    if (request->offsets)
+        request->pattern = (wm_lane_pattern){0};
 }
 
 const wm_request *wm_request_copy(wm_arena *arena, const wm_request *request)

@@ -60,7 +60,7 @@ uint64_t wm_request_address(const wm_request *request, uint32_t lane);
 int64_t wm_pattern_offset(const wm_lane_pattern *pattern, uint32_t lane);
 
 /* Sets `pattern` if the offsets follow one, and otherwise points to them. It needs the mask, the
- * warp and block_x. */
+ * width, the warp and block_x. */
 void wm_request_set_offsets(wm_request *request, const int64_t offsets[WM_WARP_LANES]);
 /* NULL if memory runs out. */
 const wm_request *wm_request_copy(wm_arena *arena, const wm_request *request);

@@ -22,35 +22,55 @@ static bool is_shared(const subject *s)
     return s->request->space == WM_SPACE_SHARED;
 }
 
-/* ", so they fall on 2 of the 32 banks". Only a stride that divides into the banks is so tidy. */
+/* The group of lanes that takes most wavefronts. */
+typedef struct {
+    uint32_t lanes, banks, wavefronts;
+} bank_group;
+
+typedef struct {
+    bank_group latest, busiest;
+} bank_survey;
+
+static void see_wavefront(void *context, const wm_transaction *wavefront)
+{
+    bank_survey *survey = context;
+    if (wavefront->turn || !wavefront->lanes)
+        return;
+    if (wavefront->group != survey->latest.lanes)
+        survey->latest = (bank_group){.lanes = wavefront->group};
+    survey->latest.wavefronts++;
+    for (uint32_t bank = 0; bank < WM_CELLS; bank++)
+        survey->latest.banks |= (uint32_t)(wavefront->cells[bank] != 0) << bank;
+    if (survey->latest.wavefronts > survey->busiest.wavefronts)
+        survey->busiest = survey->latest;
+}
+
+/* ", so they crowd into 2 of the 32 banks" */
 static const char *banks_used(const subject *s)
 {
+    bank_survey survey = {0};
+    wm_list_transactions(s->request, see_wavefront, &survey);
+    const bank_group group = survey.busiest;
+    const uint32_t used = wm_count_bits(group.banks);
     const uint32_t count = wm_bank_count(s->request);
-    const uint32_t each = wm_bank_bytes(s->request);
-    const uint32_t group =
-        s->request->mask &
-        (uint32_t)(wm_low_bits(s->request->group_lanes)
-                   << (wm_lowest_bit(s->request->mask) & ~(s->request->group_lanes - 1U)));
-    uint32_t banks = 0;
-    WM_FOR_EACH_BIT (lane, group)
-        for (uint32_t byte = 0; byte < s->request->width; byte += each)
-            banks |= 1U << ((wm_request_address(s->request, lane) + byte) / each % count);
     const char *who =
-        group == s->request->mask
+        group.lanes == s->request->mask
             ? "they"
-            : wm_doc_printf(s->doc, "the %u that are served together", wm_count_bits(group));
-    if (wm_count_bits(banks) == 1)
-        return wm_doc_printf(s->doc, ", so %s all fall in bank %u", who, wm_lowest_bit(banks));
-    if (wm_count_bits(banks) * 4 > count * 3)
-        return ", so some of them meet in a bank";
-    return wm_doc_printf(s->doc, ", so %s crowd into %u of the %u banks", who, wm_count_bits(banks),
-                         count);
+            : wm_doc_printf(s->doc, "the %u that are served together", wm_count_bits(group.lanes));
+    if (used == 1)
+        return wm_doc_printf(s->doc, ", so %s all fall in bank %u", who,
+                             wm_lowest_bit(group.banks));
+    if (used * 2 > count || !s->cause.is_regular)
+        return wm_doc_printf(s->doc, ", and the busiest bank is needed %u times", group.wavefronts);
+    return wm_doc_printf(s->doc, ", so %s crowd into %u of the %u banks", who, used, count);
 }
 
 /* Who is a stride apart. */
 static const char *striders(const subject *s)
 {
     const wm_lane_pattern *pattern = &s->cause.pattern;
+    if (!pattern->stride && s->cause.most_alike == 1)
+        return "the active lanes";
     if (!pattern->stride)
         return wm_doc_printf(s->doc, "the lanes, %u to an address,", pattern->row_lanes);
     return s->request->offsets ? "the lanes, in another order," : "the lanes";
@@ -212,8 +232,13 @@ static const char *ideal_words(const subject *s)
     if (s->cause.runs == 1)
         return wm_doc_printf(s->doc, "%u lanes take consecutive %u-byte elements", lanes,
                              request->width);
-    return wm_doc_printf(s->doc, "%u lanes with %s each need no fewer, even side by side", lanes,
-                         bytes(s, request->width));
+    if (s->cause.addresses < lanes)
+        return wm_doc_printf(s->doc,
+                             "%u lanes share %u addresses, and take no more than they would side "
+                             "by side",
+                             lanes, s->cause.addresses);
+    return wm_doc_printf(s->doc, "the lanes lie in %u runs, which take no more than one run would",
+                         s->cause.runs);
 }
 
 static const struct {

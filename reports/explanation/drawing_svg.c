@@ -189,8 +189,10 @@ static void frame_transactions(const canvas *c, const wm_map_row *row)
 static const char *row_remark(const canvas *c, const wm_map_row *row)
 {
     const char *group = row->opens_group ? wm_map_group_label(c->doc, c->map, row) : "";
-    if (*group || c->map->kind == WM_MAP_ADDRESSES)
+    if (*group)
         return group;
+    if (c->map->kind == WM_MAP_ADDRESSES)
+        return row->is_conflict ? "waits" : "";
     if (c->map->kind == WM_MAP_BANKS)
         return row->is_conflict ? "conflict" : "";
     const bool whole_sectors = row->starts == row->all.sectors;

@@ -11,8 +11,11 @@
 enum { ROWS_ALONE = 64, ROWS_IN_PAGE = 16, ROWS_IN_COMMENT = 8 };
 enum { OTHER_SITES = 8, SOURCE_WIDTH = 200 };
 
+/* An instruction's name stays as it is spelled. */
 static const char *capitalized(wm_document *doc, const char *words)
 {
+    if (strncmp(words + 2, "matrix", strlen("matrix")) == 0)
+        return words;
     return wm_doc_printf(doc, "%c%s", *words - 'a' + 'A', words + 1);
 }
 
@@ -102,10 +105,11 @@ static void add_opening(wm_report *report, const wm_kernel_result *kernel,
     const bool is_worst = wastes && !about->site_is_named && !about->request_is_named;
     const char *source = wm_source_words(report, site->text, SOURCE_WIDTH);
     const char *ending = strrchr(site->file, '.');
-    const char *opening = is_worst ? "The worst site is"
-                          : about->site_is_named || about->request_is_named
-                              ? "This is"
-                              : "No site goes beyond its ideal. The busiest is";
+    const char *opening =
+        is_worst ? "The worst site is"
+        : about->site_is_named || about->request_is_named
+            ? "This is"
+            : "Nothing that was analyzed goes beyond its ideal. The busiest site is";
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s the %s%s%s", opening, wm_site_subject(report, site),
                wm_entry_phrase(report, kernel), *source ? ":" : ".");
     if (*source)

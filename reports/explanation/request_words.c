@@ -78,9 +78,8 @@ static const char *places(wm_document *doc, const wm_site_result *site)
     WM_FOR_EACH_BIT (lane, request->mask)
         wm_series_add_text(doc, &first,
                            wm_place_text(doc, request, wm_request_address(request, lane)));
-    return wm_doc_printf(doc, "The lanes take %s each, at %s %s%s.", bytes,
-                         request->in_array ? "offsets" : "addresses", wm_series_text(doc, &first),
-                         array);
+    return wm_doc_printf(doc, "The lanes take %s%s each, at %s %s.", bytes, array,
+                         request->in_array ? "offsets" : "addresses", wm_series_text(doc, &first));
 }
 
 static const char *activity(wm_document *doc, uint32_t mask)

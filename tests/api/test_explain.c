@@ -113,6 +113,11 @@ static void each_other_cause(void)
          "[#.#.#.#. 0,2..6 ]"},
         {FLOATS "if (l >= 1 && l <= 8) load a[l];", "", 2, 1, "divergence", "Only lanes 1-8",
          "[#....... 8 ]"},
+        {MATRIX "if (x == 1) load A[y][x];", "block=2x16", 16, 2, "narrow_block",
+         "16 rows that start 16,384 bytes apart", "16384 [.#...... 3 ]"},
+        {FLOATS "if (l % 2 == 0) load a[l / 2 * 3];", "", 6, 2, "stride",
+         "the active lanes are 12 bytes apart", "0 [#..#..#. 0,2,4 ]"},
+        {FLOATS "if (l % 30 == 0) load a[l * 50];", "", 2, 1, "scatter", "2 addresses", "30 ]"},
         {FLOATS "load a[l * l * 8];", "", 32, 4, "scatter", "32 addresses lie with no pattern",
          "128 [#....... 2 ]"},
         {FLOATS "load a[l + (l >= 13) * 1003];", "", 5, 4, "rows", "jump by 4,016 bytes at lane 13",
@@ -143,6 +148,22 @@ static void each_other_cause(void)
          "--- lanes 0-15, word 2"},
     };
     expect_cases(cases, WM_ARRAY_LEN(cases));
+}
+
+/* Lanes 0 to 3 write four banks, but read four lines, whose words are all in one bank of L1. */
+static void a_copy_costs_what_both_halves_make_it(void)
+{
+    write_text("copy.csv", "site,space,op,width,async,lane0,lane1,lane2,lane3\n"
+                           "c,shared,store,4,1,0,4,8,12\n"
+                           "c,global,load,4,1,0,128,256,384\n"
+                           "alone,shared,store,4,1,0,128,256,\n");
+    EXPECT_CONTAINS("text", output_of("explain copy.csv --site c --format md"), "a skewed copy");
+    wm_result *result = analyzed("copy.csv", "");
+    const wm_site_result *sites = result->kernels.items->sites;
+    EXPECT_EQUAL("shared half", sites[0].worst->transactions, 4);
+    EXPECT_EQUAL("shared half", wm_request_cause(sites[0].worst).kind, WM_CAUSE_COPY);
+    EXPECT_EQUAL("with no global half", sites[2].worst->transactions, 3);
+    wm_result_free(result);
 }
 
 #define STEPS                                                                                   \
@@ -245,5 +266,6 @@ static void saved_requests_are_checked(void)
 }
 
 TEST_MAIN(TEST(cases_that_people_asked_about), TEST(each_other_cause),
-          TEST(picks_the_worst_or_what_is_named), TEST(every_way_in_gives_the_same_bytes),
-          TEST(picks_among_saved_entries), TEST(saved_requests_are_checked))
+          TEST(a_copy_costs_what_both_halves_make_it), TEST(picks_the_worst_or_what_is_named),
+          TEST(every_way_in_gives_the_same_bytes), TEST(picks_among_saved_entries),
+          TEST(saved_requests_are_checked))
