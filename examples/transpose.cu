@@ -1,4 +1,4 @@
-// A whole program that transposes a matrix in two ways. warpmem needs neither a GPU nor main():
+// A whole program that transposes a matrix in three ways. warpmem needs neither a GPU nor main():
 //
 //   warpmem analyze examples/transpose.cu --kernel transpose_naive --arg n=2048 \
 //       --domain n,n --block 32x8
@@ -42,6 +42,26 @@ __global__ void transpose_tiled(const float *in, float *out, int n)
     y = blockIdx.x * TILE + threadIdx.y;
     if (x < n && y < n)
         out[y * n + x] = tile[threadIdx.x][threadIdx.y];
+}
+
+// A block of TILE by 8 threads does the same, each thread for several rows. That keeps more loads
+// in flight, and takes a quarter as many warps.
+__global__ void transpose_tuned(const float *in, float *out, int n)
+{
+    __shared__ float tile[TILE][TILE + 1];
+
+    int x = blockIdx.x * TILE + threadIdx.x;
+    int y = blockIdx.y * TILE + threadIdx.y;
+    for (int row = 0; row < TILE; row += 8)
+        if (x < n && y + row < n)
+            tile[threadIdx.y + row][threadIdx.x] = in[(y + row) * n + x];
+    __syncthreads();
+
+    x = blockIdx.y * TILE + threadIdx.x;
+    y = blockIdx.x * TILE + threadIdx.y;
+    for (int row = 0; row < TILE; row += 8)
+        if (x < n && y + row < n)
+            out[(y + row) * n + x] = tile[threadIdx.x][threadIdx.y + row];
 }
 
 int main()

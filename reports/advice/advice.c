@@ -19,13 +19,16 @@ static uint64_t saved_ns(const wm_advice *advice)
                : 0;
 }
 
+static bool is_all_known(const wm_report *report, const wm_kernel_result *kernel)
+{
+    return !wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) &&
+           !wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).assumes_zeros;
+}
+
 static void add_verdict(wm_report *report, const wm_kernel_result *kernel)
 {
     wm_document *doc = report->doc;
     const wm_advice *advice = kernel->advice;
-    const bool is_sure =
-        !wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) &&
-        !wm_kernel_figures(&report->result->gpu, kernel, WM_SPACE_COUNT).assumes_zeros;
     if (saved_ns(advice))
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "The best change is to " WM_STRONG("%s") ": %s.",
                    wm_suggestion_title(doc, advice, 0),
@@ -40,11 +43,7 @@ static void add_verdict(wm_report *report, const wm_kernel_result *kernel)
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
                    WM_STRONG("Nothing to suggest") ": no global or shared access%s takes more "
                                                    "transactions than its lanes need.",
-                   is_sure ? "" : " whose addresses are known");
-    if (!is_sure)
-        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
-                   "Some accesses were not analyzed, or assume zeros in the data that picks their "
-                   "addresses. They get no advice; see the notes.");
+                   is_all_known(report, kernel) ? "" : " whose addresses are known");
 }
 
 static void add_ranking(wm_report *report, const wm_advice *advice, size_t count)
@@ -102,7 +101,7 @@ void wm_add_advice(wm_report *report, const wm_kernel_result *kernel)
 static void add_launch(wm_report *report, const wm_kernel_result *kernel)
 {
     add_verdict(report, kernel);
-    if (wastes(&kernel->advice->before))
+    if (wastes(&kernel->advice->before) || !is_all_known(report, kernel))
         wm_add_worst_line(report, kernel, 1, "");
     add_suggestions(report, kernel->advice);
 }
