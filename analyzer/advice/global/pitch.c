@@ -86,11 +86,12 @@ static bool has_such_rows(const wm_array_search *s, uint64_t origin, uint64_t ro
     return row % array->widest == 0 && row < array->end - origin;
 }
 
-/* Lanes that are whole lines apart all use the same banks of L1, and a sector more parts them. */
+/* Lanes that are whole lines apart all use the same banks of L1, and a sector more parts them. On
+ * an H100 that made a column of loads 2.6 times as fast, and one of stores 5 to 10% slower. */
 static uint64_t pitch_for(const wm_array_search *s, uint64_t row)
 {
     if (row % WM_LINE_BYTES == 0)
-        return s->stride == row ? row + WM_SECTOR_BYTES : row;
+        return s->stride == row && !s->array->is_written ? row + WM_SECTOR_BYTES : row;
     const uint64_t lines = wm_round_up(row, WM_LINE_BYTES);
     return lines - row <= row / MOST_GROWTH ? lines : wm_round_up(row, WM_SECTOR_BYTES);
 }

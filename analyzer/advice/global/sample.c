@@ -124,6 +124,7 @@ static bool find_arrays(sampler *s, wm_arena *arena)
         array->end = WM_MAX(array->end, tally->end);
         array->narrowest = WM_MIN(array->narrowest, site->width);
         array->widest = WM_MAX(array->widest, site->width);
+        array->is_written |= site->op != WM_OP_LOAD;
         array->is_fixed |= site->flags & WM_SITE_ASSUMES_ZEROS || wm_site_is_bulk(site);
     }
     qsort(s->sites, count, sizeof *s->sites, compare_sites);

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t first, end;        /* of the addresses that were seen */
     uint32_t narrowest, widest; /* of its accesses */
     bool is_fixed; /* its addresses rest on assumed zeros, or the copy engine makes some */
+    bool is_written;
     const wm_sampled_request *requests; /* by site, and then as they were made */
     size_t count;
 } wm_sampled_array;
