@@ -45,12 +45,14 @@ static uint64_t digest_preset(const wm_gpu *gpu)
     return digest;
 }
 
-/* A compiler names its temporary files and each source's whole path, which change no figure. */
+/* Paths change no figure, and nor do the bytes of the debug sections, in which nvcc spells out a
+ * hash of the temporary folder's name. */
 static uint64_t digest_compiled(uint64_t digest, wm_span ptx)
 {
     for (wm_span line; wm_span_split(&ptx, "\n", &line);) {
         line = wm_span_trim(line);
-        if (!wm_span_skip(&line, ".file") && !wm_span_skip(&line, "//"))
+        if (!wm_span_skip(&line, ".file") && !wm_span_skip(&line, "//") &&
+            !wm_span_skip(&line, ".b8"))
             digest = digest_span(digest, line);
     }
     return digest;

@@ -1,6 +1,8 @@
 /* A plan's report: the best shape of each job on each GPU, what failed, and then each job. */
 #include "reports/batch/batch.h"
 
+#include <string.h>
+
 #include "reports/sections/report.h"
 #include "reports/sections/sections.h"
 #include "reports/shell.h"
@@ -60,6 +62,17 @@ static void add_best_shapes(wm_document *doc, const wm_result *plan)
     wm_add_footnotes(&marks);
 }
 
+/* Its first line, and those that this leads into. A compiler's source lines and carets would be
+ * noise in a paragraph. */
+static const char *failure_words(wm_document *doc, const char *failure)
+{
+    size_t length = strcspn(failure, "\n");
+    while (length && failure[length] && failure[length - 1] == ':')
+        length += 1 + strcspn(failure + length + 1, "\n");
+    return wm_doc_words(doc, wm_doc_printf(doc, "%.*s", (int)length, failure), FAILURE_WIDTH,
+                        WM_CUT_END);
+}
+
 static void add_failures(wm_document *doc, const wm_result *plan)
 {
     wm_doc_add(doc, WM_BLOCK_HEADING, "Failed");
@@ -67,7 +80,7 @@ static void add_failures(wm_document *doc, const wm_result *plan)
         const wm_result *job = plan->jobs.items[i];
         if (job->failure)
             wm_doc_add(doc, WM_BLOCK_ITEM, "%s: %s", job_label(doc, job),
-                       wm_doc_words(doc, job->failure, FAILURE_WIDTH, WM_CUT_END));
+                       failure_words(doc, job->failure));
     }
 }
 

@@ -134,6 +134,23 @@ static void foreign_shards_are_named(void)
     write_text("copy.wm", copy);
 }
 
+/* nvcc gives an inlined function of an anonymous namespace another name in each compilation. */
+static void compiled_shards_agree_until_a_header_changes(void)
+{
+#define COMPILED "sweep k.cu --grid 1 --regs 16 --blocks 32,64"
+    write_text("k.h", "namespace { __device__ int at(int i) { return 2 * i; } }\n");
+    write_text("k.cu", "#include \"k.h\"\n__global__ void k(int *a) { a[at(threadIdx.x)] = 1; }\n");
+    if (system("command -v nvcc >/dev/null || command -v clang >/dev/null") != 0) {
+        printf("skipped: no compiler for CUDA is installed\n");
+        return;
+    }
+    make_shards(COMPILED, 2);
+    EXPECT_CONTAINS("merged", output_of("report s0.json s1.json"), "Block shapes of k");
+    write_text("k.h", "namespace { __device__ int at(int i) { return 3 * i; } }\n");
+    output_of(COMPILED " --shard 1/2 -o s1.json");
+    expect_refusal("report s0.json s1.json", 2, "the contents of its workload");
+}
+
 static void wrong_shards_are_refused(void)
 {
     expect_refusal("sweep vecadd --shard 4/4", 2, "they count from 0 to 3");
@@ -162,4 +179,5 @@ static void gnu_parallel_gives_the_whole(void)
 TEST_MAIN(TEST(merged_shards_are_the_whole_in_every_format), TEST(advice_goes_to_the_best_of_all),
           TEST(traces_are_sharded_too), TEST(a_sweep_that_cannot_launch_fails_when_it_is_merged),
           TEST(missing_and_repeated_shards_are_named), TEST(foreign_shards_are_named),
-          TEST(wrong_shards_are_refused), TEST(gnu_parallel_gives_the_whole))
+          TEST(compiled_shards_agree_until_a_header_changes), TEST(wrong_shards_are_refused),
+          TEST(gnu_parallel_gives_the_whole))
