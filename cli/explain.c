@@ -35,7 +35,7 @@ const wm_cli_command wm_cli_explain = {
     .name = "explain",
     .operands = "WORKLOAD|RESULT.json",
     .most_operands = 1,
-    .summary = "draw which lanes of a request hit which sectors or banks, and say why",
+    .summary = "show which lanes hit which sectors and banks, and why",
     .description =
         "Draws one request, by default the worst one of the worst site: which lanes fall in which\n"
         "sectors and lines, or in which banks and wavefronts. A sentence names the cause. A saved\n"
