@@ -5,8 +5,8 @@
 #include <sys/stat.h>
 
 #include "api/options.h"
+#include "api/profile/profile.h"
 #include "api/workload.h"
-#include "reports/diff/profile/profile.h"
 #include "reports/json/read.h"
 #include "traces/trace.h"
 
@@ -40,19 +40,24 @@ static wm_status peek_past_preamble(wm_input *input, wm_span *head, wm_error *er
     return WM_OK;
 }
 
+/* A profile's source page could pass for a CSV trace, so its header is looked for first. */
 static wm_status recognise(wm_input *input, wm_operand_kind *kind, wm_error *err)
 {
-    bool is_trace = false;
-    WM_TRY(wm_trace_recognise(input, &is_trace, err));
+    wm_span head;
+    WM_TRY(wm_input_peek(input, &head, err));
+    bool is_profile = wm_profile_has_table(head), is_trace = false;
+    if (!is_profile)
+        WM_TRY(wm_trace_recognise(input, &is_trace, err));
+    if (!is_profile && !is_trace) {
+        WM_TRY(peek_past_preamble(input, &head, err));
+        is_profile = wm_profile_has_table(head) || wm_profile_has_signs(head);
+    }
     if (is_trace)
         return WM_OK;
-    wm_span head;
-    WM_TRY(peek_past_preamble(input, &head, err));
-    wm_span start = wm_span_trim(head);
-    if (wm_profile_sniff(head))
-        *kind = WM_OPERAND_PROFILE;
-    else if (wm_span_skip(&start, "{"))
-        *kind = WM_OPERAND_RESULT;
+    head = wm_span_trim(head);
+    *kind = is_profile                 ? WM_OPERAND_PROFILE
+            : wm_span_skip(&head, "{") ? WM_OPERAND_RESULT
+                                       : WM_OPERAND_WORKLOAD;
     return WM_OK;
 }
 
@@ -64,10 +69,8 @@ static wm_status open_file(wm_operand *operand, const char *name, wm_error *err)
     WM_TRY(recognise(operand->input, &operand->kind, err));
     if (operand->kind != WM_OPERAND_WORKLOAD)
         return WM_OK;
-    struct stat info;
-    if (stat(name, &info) != 0 || !S_ISREG(info.st_mode))
-        return wm_fail(err, WM_ERR_INPUT, "%.300s: save this workload as a file first", name);
-    operand->workload = wm_workload_open(name, err);
+    operand->workload = wm_workload_from_input(name, operand->input, err);
+    operand->input = NULL;
     return operand->workload ? WM_OK : err->status;
 }
 
@@ -136,5 +139,10 @@ wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_
                             ? wm_result_parse(name, wm_buffer_span(&text), err)
                             : NULL;
     wm_buffer_free(&text);
-    return result;
+    if (!result || !result->jobs.count)
+        return result;
+    wm_result_free(result);
+    wm_error_set(err, WM_ERR_INPUT,
+                 "%.300s holds the jobs of a plan; take one out with: jq '.jobs[0]' FILE", name);
+    return NULL;
 }

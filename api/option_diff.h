@@ -5,6 +5,7 @@
 #include "result/pairing.h"
 
 typedef struct wm_side_setting {
+    const char *text;         /* as it was given */
     const char *name, *value; /* as wm_options_set takes them */
     struct wm_side_setting *next;
 } wm_side_setting;
@@ -14,6 +15,10 @@ typedef struct {
     wm_side_setting *first[WM_SIDE_COUNT], *last[WM_SIDE_COUNT];
 } wm_diff_options;
 
+/* A row for each side, in their order. */
 extern const wm_option_row wm_diff_option_rows[];
+
+/* New options for one side: those for both, and then its own. */
+wm_options *wm_options_for_side(const wm_options *options, wm_side side, wm_error *err);
 
 #endif

@@ -22,3 +22,23 @@ wm_workload *wm_operand_workload(wm_operand *operand);
 /* Reads the saved result, which can be done once and ignores `options`. Or analyzes the workload,
  * or sweeps it if the options list block shapes or vary a parameter. A profile is an error. */
 wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_error *err);
+
+/* ---- Diffs ---- */
+
+typedef struct wm_diff wm_diff;
+
+/* Compares two results by launch and by line. They must outlive the diff. */
+wm_diff *wm_diff_results(const wm_result *before, const wm_result *after, wm_error *err);
+/* Compares the results of two operands, which may be the same workload, or sets one beside a
+ * profile, in either order. The options are for each workload. "before" and "after" add a setting
+ * for that side alone: an option and its value, as in "block=32x8", or what "set" takes. */
+wm_diff *wm_diff_operands(wm_operand *before, wm_operand *after, const wm_options *options,
+                          wm_error *err);
+void wm_diff_free(wm_diff *diff);
+
+/* Whether any figure differs. Beside a profile: whether an exact one disagrees with it. */
+bool wm_diff_changed(const wm_diff *diff);
+
+/* The formats are "text", "md", "html", "json" and "csv". Release the text with free(). */
+char *wm_diff_render(const wm_diff *diff, const char *format, wm_error *err);
+wm_status wm_diff_write(const wm_diff *diff, const char *format, const char *path, wm_error *err);
