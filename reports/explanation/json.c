@@ -77,16 +77,12 @@ static json_t *causes_of(const wm_cause *cause)
     return object;
 }
 
-static json_t *notes_of(const wm_kernel_result *kernel)
+static json_t *notes_of(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
 {
-    json_t *list = json_array();
-    for (size_t i = 0; i < kernel->note_count; i++) {
-        json_t *object = json_object();
-        put(&object, "kind", text(wm_note_kind_names[kernel->notes[i].kind]));
-        put(&object, "text", text(kernel->notes[i].text));
-        append(&list, object);
-    }
-    return list;
+    json_t *entry = wm_json_kernel(gpu, kernel);
+    json_t *notes = json_incref(json_object_get(entry, "notes"));
+    json_decref(entry);
+    return notes;
 }
 
 static json_t *describe(wm_document *doc, const wm_result *result)
@@ -109,7 +105,7 @@ static json_t *describe(wm_document *doc, const wm_result *result)
     put(&object, "offsets", offsets_of(site->worst));
     put(&object, "unit", text(wm_transaction_name(&result->gpu, site->space)));
     put(&object, "transactions", transactions_of(site->worst));
-    put(&object, "notes", notes_of(kernel));
+    put(&object, "notes", notes_of(&result->gpu, kernel));
     return object;
 }
 

@@ -15,6 +15,10 @@ static void join(wm_map_row *row, const wm_transaction *more)
 static void add_transaction(void *context, const wm_transaction *next)
 {
     wm_request_map *map = context;
+    if (!WM_RESERVE(map->rows, map->rows.count + 1) || !map->rows.items) {
+        map->failed = true;
+        return;
+    }
     wm_map_row *last = map->rows.count ? &map->rows.items[map->rows.count - 1] : NULL;
     const bool goes_on = last && last->all.group == next->group && last->all.turn == next->turn;
     const uint32_t start = next->sectors & (0 - next->sectors);
@@ -30,7 +34,7 @@ static void add_transaction(void *context, const wm_transaction *next)
     wm_map_row row = {*next, start, !goes_on, goes_on && map->kind != WM_MAP_LINES};
     for (uint32_t lane = 0; map->kind == WM_MAP_ADDRESSES && lane < WM_WARP_LANES; lane++)
         row.all.cells[lane] = next->lanes & 1U << lane;
-    map->failed |= !WM_PUSH(map->rows, row);
+    map->rows.items[map->rows.count++] = row;
 }
 
 wm_request_map wm_map_request(const wm_request *request)

@@ -232,6 +232,22 @@ static void picks_among_saved_entries(void)
     expect_refusal("explain shapes.json --kernel nothing", 2, "has no kernel 'nothing'");
 }
 
+static void odd_names_stay_text_and_huge_addresses_survive(void)
+{
+    static const char *const lines[] = {"explain odd.json", "explain odd.json --format md",
+                                        "explain odd.json --format svg",
+                                        "explain odd.json --format html"};
+    write_text("odd.csv", "site,kernel,array,space,op,width,lane0,lane1,lane2\n"
+                          "<i>|\033[31m,<i>\033]0;,<i>,global,load,4,"
+                          "0xfffffffffffffff8,0x8000000000000000,3\n");
+    output_of("analyze odd.csv -o odd.json");
+    for (size_t i = 0; i < WM_ARRAY_LEN(lines); i++) {
+        const char *text = output_of(lines[i]);
+        EXPECT_CONTAINS(lines[i], text, "0xffffffffffffff80");
+        EXPECT_EQUAL(lines[i], strchr(text, '\033') || (i >= 2 && strstr(text, "<i>")), false);
+    }
+}
+
 /* Saves the result with `from` replaced. */
 static void write_changed(const char *saved, const char *from, const char *to)
 {
@@ -268,4 +284,4 @@ static void saved_requests_are_checked(void)
 TEST_MAIN(TEST(cases_that_people_asked_about), TEST(each_other_cause),
           TEST(a_copy_costs_what_both_halves_make_it), TEST(picks_the_worst_or_what_is_named),
           TEST(every_way_in_gives_the_same_bytes), TEST(picks_among_saved_entries),
-          TEST(saved_requests_are_checked))
+          TEST(odd_names_stay_text_and_huge_addresses_survive), TEST(saved_requests_are_checked))
