@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "reports/check/log_line.h"
 #include "reports/check/regressions.h"
 #include "reports/check/twins.h"
 #include "reports/shell.h"
@@ -114,12 +115,13 @@ static void add_tally(const baseline_test *test)
 
 static const char *update_command(wm_judge *judge)
 {
+    static const char in_general[] = "warpmem analyze WORKLOAD [OPTION...] -o BASELINE.json";
     const wm_result *result = judge->result;
     const char *path = judge->verdict->baseline;
     wm_buffer command = {0};
     wm_shell_line line = {.out = &command, .width = INT32_MAX};
     if (!result->arguments.count || result->part_count)
-        return NULL;
+        return in_general;
     wm_shell_word(&line, "warpmem");
     for (size_t i = 0; i < result->arguments.count; i++)
         wm_shell_word(&line, result->arguments.items[i]);
@@ -127,7 +129,11 @@ static const char *update_command(wm_judge *judge)
         wm_shell_word(&line, "--format=json");
     wm_shell_word(&line, "-o");
     wm_shell_word(&line, path);
-    return wm_doc_take(judge->doc, &command);
+    const char *words = wm_doc_take(judge->doc, &command);
+    /* A command that had to be changed for a log would no longer be the right one. */
+    wm_buffer logged = {0};
+    wm_add_log_text(&logged, words);
+    return strcmp(wm_doc_take(judge->doc, &logged), words) == 0 ? words : in_general;
 }
 
 static void conclude(const baseline_test *test)

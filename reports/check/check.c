@@ -120,7 +120,7 @@ static wm_status fill_verdict(wm_verdict *verdict, const wm_result *result,
     WM_TRY(wm_policy_validate(policy, baseline != NULL, err));
     WM_TRY(refuse_plan(result, "result", err));
     WM_TRY(refuse_plan(baseline, "baseline", err));
-    const char *root = policy->source_root ? policy->source_root : ".";
+    const char *root = wm_policy_source_root(policy);
     char *real_root = realpath(root, NULL);
     if (!real_root)
         return wm_fail_errno(err, errno, "find the source root", root);

@@ -109,7 +109,10 @@ static wm_check_finding finding_of(wm_judge *judge, wm_locator *locator,
 void wm_make_findings(wm_judge *judge, const char *source_root)
 {
     wm_verdict *verdict = judge->verdict;
-    wm_locator locator = {.doc = judge->doc, .result = judge->result, .root = source_root};
+    wm_locator locator = {.doc = judge->doc,
+                          .result = judge->result,
+                          .named_root = wm_policy_source_root(judge->policy),
+                          .root = source_root};
     for (size_t i = 0; i < judge->groups.count && !judge->doc->failed; i++) {
         const wm_check_finding finding = finding_of(judge, &locator, &judge->groups.items[i]);
         judge->doc->failed |= !WM_PUSH(verdict->findings, finding);

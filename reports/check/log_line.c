@@ -43,6 +43,14 @@ static bool starts_a_command(const char *text)
     return *text == '[';
 }
 
+void wm_add_without_commands(wm_buffer *out, const char *text)
+{
+    for (; *text; text++) {
+        wm_buffer_add(out, text, 1);
+        wm_buffer_repeat(out, ' ', starts_a_command(text));
+    }
+}
+
 /* GitHub's "::error::" counts only there, after any white space, also Unicode's. */
 static bool is_at_start_of_line(const wm_buffer *out)
 {

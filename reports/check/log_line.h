@@ -8,5 +8,7 @@
 void wm_add_quoted_words(wm_buffer *out, const char *words);
 /* The same, changed where it could be read as the start of a message or as a command. */
 void wm_add_log_text(wm_buffer *out, const char *words);
+/* Appends any text, with a space inside each "##" that would start a command. */
+void wm_add_without_commands(wm_buffer *out, const char *text);
 
 #endif

@@ -1,5 +1,6 @@
 /* A verdict for a pull request. */
 #include "reports/check/judge.h"
+#include "reports/check/log_line.h"
 #include "reports/check/writers.h"
 #include "reports/document/render.h"
 
@@ -57,6 +58,8 @@ void wm_write_verdict_markdown(wm_buffer *out, const wm_verdict *verdict, wm_doc
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, WM_UPDATE_WORDS);
         wm_doc_add(doc, WM_BLOCK_COMMAND, "%s", verdict->update_command);
     }
+    wm_buffer page = {0};
     if (!doc->failed)
-        wm_render_markdown(out, doc);
+        wm_render_markdown(&page, doc);
+    wm_add_without_commands(out, wm_doc_take(doc, &page));
 }

@@ -39,18 +39,6 @@ static void add_finding(wm_buffer *out, const wm_check_finding *finding, wm_docu
                  wm_doc_words(doc, finding->text, SOURCE_WIDTH, WM_CUT_END));
 }
 
-/* A command that had to be changed for the log would no longer be the right one. */
-static void add_update_command(wm_buffer *out, const char *command)
-{
-    wm_buffer logged = {0};
-    wm_add_log_text(&logged, command);
-    const bool is_intact = wm_span_equal(wm_buffer_span(&logged), wm_span_of(command));
-    wm_buffer_printf(out, WM_UPDATE_WORDS "\n  %s\n",
-                     is_intact ? command : "warpmem analyze WORKLOAD [OPTION...] -o BASELINE.json");
-    out->failed |= logged.failed;
-    wm_buffer_free(&logged);
-}
-
 void wm_write_verdict_text(wm_buffer *out, const wm_verdict *verdict, wm_document *doc)
 {
     for (size_t i = 0; i < verdict->remarks.count; i++) {
@@ -70,5 +58,5 @@ void wm_write_verdict_text(wm_buffer *out, const wm_verdict *verdict, wm_documen
                                tally->words));
     }
     if (verdict->update_command)
-        add_update_command(out, verdict->update_command);
+        wm_buffer_printf(out, WM_UPDATE_WORDS "\n  %s\n", verdict->update_command);
 }

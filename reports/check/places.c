@@ -89,7 +89,7 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 /* For PTX in a build folder, and for a result that was saved elsewhere. */
 static const char *find_below_root(wm_locator *locator, const wm_line_result *line)
 {
-    char *const roots[] = {(char *)locator->root, NULL};
+    char *const roots[] = {(char *)locator->named_root, NULL};
     FTS *walk = *line->text ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name) : NULL;
     const char *path = NULL;
     FTSENT *entry = NULL;
@@ -98,7 +98,9 @@ static const char *find_below_root(wm_locator *locator, const wm_line_result *li
         if (entry->fts_info == FTS_D && entry->fts_level && entry->fts_name[0] == '.') {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_F && ends_in_file(entry->fts_path, line->file)) {
-            const char *candidate = wm_doc_printf(locator->doc, "%s", entry->fts_path);
+            wm_span found = wm_span_of(entry->fts_path);
+            wm_span_skip(&found, "./");
+            const char *candidate = wm_doc_printf(locator->doc, "%s", found.start);
             path = quoted_line(locator, candidate, line).length ? candidate : NULL;
         }
     }

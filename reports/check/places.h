@@ -5,11 +5,11 @@
 #include "base/index.h"
 #include "reports/check/verdict.h"
 
-/* Zero all but the first three to start. */
+/* Zero all but the first four to start. */
 typedef struct {
     wm_document *doc;
     const wm_result *result;
-    const char *root; /* the source root's real path */
+    const char *named_root, *root; /* the source root as it was given, and its real path */
     wm_index files;
     WM_VECTOR(wm_finding_place) found; /* by file: its path and URI */
     const char *loaded;                /* the path of `source` */

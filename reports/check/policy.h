@@ -47,6 +47,11 @@ typedef struct {
     const char *baseline, *source_root; /* paths, or NULL */
 } wm_policy;
 
+static inline const char *wm_policy_source_root(const wm_policy *policy)
+{
+    return policy->source_root ? policy->source_root : ".";
+}
+
 /* KEY=VALUE[,KEY=VALUE...][,SCOPE] */
 wm_status wm_policy_add_budgets(wm_policy *policy, bool is_min, const char *text, wm_arena *arena,
                                 wm_error *err);

@@ -86,7 +86,10 @@ static void compare_known_line(comparison *c, const wm_line_pair *pair)
     c->counts->improved += wm_key_of_sites(waste, &pair->line[WM_AFTER]->figures) <
                            wm_key_of_sites(waste, &pair->line[WM_BEFORE]->figures);
     /* Work that only moves from one line to another is no regression. */
-    if (!compare_line(c, waste, pair) && c->space_grew[site->space])
+    const bool does_more =
+        c->space_grew[site->space] && pair->line[WM_AFTER]->figures.counts.ideal_transactions >
+                                          pair->line[WM_BEFORE]->figures.counts.ideal_transactions;
+    if (!compare_line(c, waste, pair) && does_more)
         compare_line(c, traffic, pair);
     const wm_clauses *tolerances = &c->judge->policy->tolerances;
     for (size_t i = 0; i < tolerances->count; i++) {
