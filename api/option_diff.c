@@ -21,7 +21,7 @@ static wm_status add_setting(wm_options *options, wm_side side, const char *text
     const char *kept = wm_arena_string(&options->arena, text);
     if (!setting || !kept)
         return wm_fail_memory(err);
-    const char *start = kept + strspn(kept, " -");
+    const char *start = kept + strspn(kept, " ");
     const wm_span name = {start, strcspn(start, "= ")};
     const char *rest = start + name.length;
     *setting = (wm_side_setting){.text = kept, .name = "set", .value = kept};
