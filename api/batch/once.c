@@ -51,7 +51,7 @@ wm_status wm_take_step_once(const void *memory, uint64_t position, wm_sweep_step
     outcome = step(context, part, err);
     if (outcome == WM_OK)
         return save(own, key, part, err);
-    if (!wm_status_may_pass(outcome))
+    if (outcome == WM_ERR_LAUNCH || outcome == WM_ERR_LIMIT)
         WM_TRY(wm_journal_put(own->journal, key, outcome, wm_span_of(err->message), err));
     return outcome;
 }

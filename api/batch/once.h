@@ -11,7 +11,7 @@ typedef struct {
     const wm_result *result; /* which the parts are for */
 } wm_sweep_memory;
 
-/* Its `memory` is a wm_sweep_memory. A failure that would recur is remembered too. */
+/* Its `memory` is a wm_sweep_memory. A launch that cannot run or end is remembered too. */
 wm_step_taker wm_take_step_once;
 
 #endif
