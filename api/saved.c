@@ -29,7 +29,7 @@ static wm_result *read_all(const char *const *paths, size_t count, wm_saved_resu
     bool has_shard = false;
     for (size_t i = 0; i < count; i++) {
         saved[i].path = paths[i];
-        if (read_one(paths[i], &saved[i].result, err) != WM_OK) {
+        if (read_one(paths[i], &saved[i].result, err) != WM_OK || !saved[i].result) {
             while (i--)
                 wm_result_free(saved[i].result);
             return NULL;

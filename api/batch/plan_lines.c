@@ -64,7 +64,7 @@ static wm_span tidy(wm_buffer *line)
 {
     for (char *at = line->bytes; at && (at = strstr(at, "\xc2\xa0"));)
         at[0] = at[1] = ' ';
-    while (line->length && strchr(",; \t", line->bytes[line->length - 1]))
+    while (line->bytes && line->length && strchr(",; \t", line->bytes[line->length - 1]))
         line->bytes[--line->length] = '\0';
     return wm_span_trim(wm_buffer_span(line));
 }

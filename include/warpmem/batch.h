@@ -22,10 +22,11 @@ wm_job wm_result_job(const wm_result *result, size_t index);
 
 /* ---- Shards ---- */
 
-/* With the option ("shard", "I/N"), wm_sweep and wm_run_plan do part I, from 0, of N. wm_result_read
- * joins the saved parts into the result of the whole, and fails if any is missing, is given twice
- * or does not belong. This one joins those that it can, and leaves in *faults what wm_result_read
- * would have failed with, or WM_OK. Unless that is all of them, the result is partial. */
+/* With the option ("shard", "I/N"), wm_sweep and wm_run_plan do part I, from 0, of N.
+ * wm_result_read joins the saved parts into the result of the whole, and fails if any is missing,
+ * is given twice or does not belong. This one joins those that it can, and leaves in *faults what
+ * wm_result_read would have failed with, or WM_OK. Unless that is all of them, the result is
+ * partial. */
 wm_result *wm_result_read_partial(const char *const *paths, size_t count, wm_error *faults,
                                   wm_error *err);
 

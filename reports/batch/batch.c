@@ -41,7 +41,8 @@ static void add_row(wm_report *report)
                            report, wm_config_label(report, &best->config, WM_VARYING_PARAMS), best)
                      : without_best(doc, job));
     wm_doc_cell(doc, "Ties\nwith", WM_CELL_NUMBER, ties ? wm_doc_count(doc, ties) : "");
-    wm_doc_cell(doc, "Shapes\nranked", WM_CELL_NUMBER, best ? wm_doc_count(doc, report->ranked.count) : "");
+    wm_doc_cell(doc, "Shapes\nranked", WM_CELL_NUMBER,
+                best ? wm_doc_count(doc, report->ranked.count) : "");
     wm_doc_cell(doc, "Time\n(us)", WM_CELL_NUMBER,
                 time ? wm_doc_decimal(doc, (double)time / 1000, 2) : "");
     wm_doc_cell(doc, "Bottleneck", WM_CELL_EXTRA,
