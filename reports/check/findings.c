@@ -3,6 +3,7 @@
 
 #include "reports/check/judge.h"
 #include "reports/check/places.h"
+#include "result/array_name.h"
 #include "result/match.h"
 
 /* A note about PTX ends in "(first at FILE:LINE)". */
@@ -51,8 +52,8 @@ static uint64_t fingerprint_of(wm_judge *judge, const wm_breach *breach,
     const wm_site_result *site = breach->site;
     wm_buffer parts = {0};
     wm_buffer_printf(&parts, "%s\n%s\n%s\n%s\n%s\n", finding->rule,
-                     named ? named->name.demangled : "", finding->array, finding->space,
-                     finding->op);
+                     named ? named->name.demangled : "", site ? wm_lasting_array_name(site) : "",
+                     finding->space, finding->op);
     if (site && *site->text)
         wm_add_bare_code(&parts, site->file, site->text);
     else if (site)

@@ -118,8 +118,11 @@ static const char *find_file(wm_locator *locator, const char *workload, const wm
     const bool has_file = line->line && strpbrk(workload, "./") != NULL;
     if (!has_file || quoted_line(locator, named, line).length)
         return named;
-    const char *path = find_nearby(locator, workload, line);
-    path = path ? path : find_below_root(locator, line);
+    /* A recording has the whole path, on the machine that built the program. */
+    wm_line_result here = *line;
+    here.file = *line->file == '/' ? strrchr(line->file, '/') + 1 : line->file;
+    const char *path = find_nearby(locator, workload, &here);
+    path = path ? path : find_below_root(locator, &here);
     return path ? path : named;
 }
 

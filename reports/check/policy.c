@@ -178,8 +178,10 @@ double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key)
     double own = NAN, general = NAN;
     for (size_t i = 0; i < policy->tolerances.count; i++) {
         const wm_clause *tolerance = &policy->tolerances.items[i];
-        own = tolerance->key == key ? tolerance->value : own;
-        general = tolerance->key ? general : tolerance->value;
+        if (!tolerance->key)
+            general = tolerance->value;
+        else if (tolerance->key == key)
+            own = tolerance->value;
     }
     return !isnan(own) ? own : key->grade == WM_EXACT ? 0 : general;
 }

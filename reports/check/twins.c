@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "result/array_name.h"
+
 typedef struct {
     const wm_access_line *line;
     wm_line_pair *pair;
@@ -17,7 +19,7 @@ typedef struct {
 static bool find_family(wm_index *families, twin *member, const char *code)
 {
     const wm_site_result *site = member->line->sites[0];
-    wm_index_key_text(families, site->array);
+    wm_index_key_text(families, wm_lasting_array_name(site));
     wm_index_key_number(families, site->space);
     wm_index_key_number(families, site->op);
     wm_index_key_text(families, code);

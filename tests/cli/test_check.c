@@ -224,6 +224,19 @@ static void a_baseline_made_differently_is_named(void)
                   {"--tolerance 10%", 1, "[regression/time_ns]", 1});
 }
 
+static void another_recording_has_other_addresses(void)
+{
+    output_of("analyze '" WARPMEM_SOURCE_DIR "/examples/recording/tour.wmt' -o tour.json");
+    wm_buffer saved = read_file("tour.json");
+    for (char *at = saved.bytes; (at = strstr(at, "\"0x7f")) != NULL;)
+        at[3] = '6';
+    write_text("moved.json", saved.bytes);
+    wm_buffer_free(&saved);
+    EXPECT_CHECKS("tour.json", {"--baseline moved.json", 0, "no regression", 0},
+                  {"--max excess=0,kernel=transpose", 1,
+                   WARPMEM_SOURCE_DIR "/examples/recording/tour.cu:23: error: ", 1});
+}
+
 static void copies_and_launches_share_a_message(void)
 {
     write_text("copies.wm", ARRAYS "load a[2 * threadIdx.x]; load a[8 * threadIdx.x];\n");
@@ -267,4 +280,4 @@ TEST_MAIN(TEST(budgets_hold_for_each_site), TEST(scopes_and_waivers),
           TEST(it_never_passes_by_default), TEST(modelled_figures_need_a_tolerance),
           TEST(gaps_fail_unless_waived), TEST(regressions_from_a_baseline),
           TEST(a_baseline_made_differently_is_named), TEST(copies_and_launches_share_a_message),
-          TEST(sites_add_up_to_the_totals))
+          TEST(another_recording_has_other_addresses), TEST(sites_add_up_to_the_totals))

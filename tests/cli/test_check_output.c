@@ -153,7 +153,9 @@ static void the_library_checks_too(void)
     CU_ASSERT_PTR_NULL(wm_verdict_render(broken, "csv", &err));
     char *text = wm_verdict_render(broken, "text", &err);
     wm_buffer page = read_file(WARPMEM_SOURCE_DIR "/docs/check.md");
-    EXPECT_CONTAINS("the manual's first example", page.bytes, text);
+    const char *after_cause = text ? strstr(text, " [shared_bank_conflicts]\n") : NULL;
+    REQUIRE(after_cause, NULL);
+    EXPECT_CONTAINS("the manual's first example", page.bytes, after_cause);
     wm_buffer_free(&page);
     free(text);
     wm_verdict_free(same);
