@@ -67,8 +67,8 @@ static int by_family_then_worst(const void *left, const void *right)
 /* Sites with no text were paired by their ids, which do tell them apart. */
 static bool is_paired_by_id(const wm_line_pair *pair)
 {
-    return pair->kind == WM_MATCH_SAME &&
-           (!*pair->line[WM_BEFORE]->code || !*pair->line[WM_AFTER]->code);
+    const wm_access_line *before = pair->line[WM_BEFORE], *after = pair->line[WM_AFTER];
+    return pair->kind == WM_MATCH_SAME && before && after && (!*before->code || !*after->code);
 }
 
 bool wm_pair_twins_by_waste(wm_line_pairs *pairs, wm_arena *arena)

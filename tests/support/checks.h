@@ -6,9 +6,9 @@
 
 typedef struct {
     const char *line; /* what follows "warpmem check " and the table's lead */
-    int status;
-    const char *part;  /* of what it prints: on standard error if the status is 2 */
-    uint32_t messages; /* with ": error: " */
+    int64_t status;
+    const char *part; /* of what it prints: on standard error if the status is 2 */
+    size_t messages;  /* with ": error: " */
 } check_case;
 
 void expect_checks(const char *lead, const check_case *cases, size_t count);
