@@ -2,6 +2,7 @@
 #include "reports/diff/diff.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "api/operand.h"
 #include "api/options.h"
@@ -94,13 +95,16 @@ static bool record_command(const diff_task *task)
     return fits;
 }
 
-/* "transpose pad=1" */
+/* So that a title reads "From transpose pad=0 to pad=1". */
 static const char *side_name(const diff_task *task, wm_side side)
 {
     wm_buffer name = {0};
-    wm_buffer_text(&name, name_of(task->operands[side]));
-    for (const wm_side_setting *set = task->options->diff.first[side]; set; set = set->next)
-        wm_buffer_printf(&name, " %s", set->text);
+    const wm_diff_options *sides = &task->options->diff;
+    if (side == WM_BEFORE || task->operands[WM_BEFORE] != task->operands[WM_AFTER] ||
+        !sides->first[WM_BEFORE] || !sides->first[WM_AFTER])
+        wm_buffer_text(&name, name_of(task->operands[side]));
+    for (const wm_side_setting *set = sides->first[side]; set; set = set->next)
+        wm_buffer_printf(&name, "%s%s", name.length ? " " : "", set->text);
     const char *kept =
         name.failed ? NULL : wm_arena_string(&task->diff->arena, wm_buffer_view(&name));
     wm_buffer_free(&name);
@@ -131,7 +135,8 @@ static wm_status get_side(const diff_task *task, wm_side side, wm_side place, wm
     diff->result[place] = diff->owned[place] = wm_operand_result(operand, task->own[side], err);
     if (diff->result[place])
         return WM_OK;
-    return operand->workload ? wm_error_prefix(err, "%.200s: ", diff->name[place]) : err->status;
+    const bool is_named = strncmp(err->message, diff->name[place], strlen(diff->name[place])) == 0;
+    return is_named ? err->status : wm_error_prefix(err, "%.200s: ", diff->name[place]);
 }
 
 /* Files are read before any workload is replayed, so that a fault in one wastes no run. */

@@ -40,20 +40,23 @@ static wm_status peek_past_preamble(wm_input *input, wm_span *head, wm_error *er
     return WM_OK;
 }
 
-/* A profile's source page could pass for a CSV trace, so its header is looked for first. */
+/* A profile could pass for a CSV trace, so its header is looked for first. Source code may have a
+ * profile pasted into a comment, and a profile may quote source code. */
 static wm_status recognise(wm_input *input, wm_operand_kind *kind, wm_error *err)
 {
+    if (wm_cuda_sniff(wm_input_name(input), wm_span_of("")))
+        return WM_OK;
     wm_span head;
     WM_TRY(wm_input_peek(input, &head, err));
     bool is_profile = wm_profile_has_table(head), is_trace = false;
-    if (!is_profile)
+    if (!is_profile && !wm_ptx_sniff(head)) {
         WM_TRY(wm_trace_recognise(input, &is_trace, err));
-    if (!is_profile && !is_trace) {
+        if (is_trace)
+            return WM_OK;
         WM_TRY(peek_past_preamble(input, &head, err));
-        is_profile = wm_profile_has_table(head) || wm_profile_has_signs(head);
+        is_profile =
+            wm_profile_has_table(head) || (wm_profile_has_signs(head) && !wm_cuda_sniff("", head));
     }
-    if (is_trace)
-        return WM_OK;
     head = wm_span_trim(head);
     *kind = is_profile                 ? WM_OPERAND_PROFILE
             : wm_span_skip(&head, "{") ? WM_OPERAND_RESULT

@@ -8,7 +8,8 @@ typedef wm_status wm_option_setter(wm_options *options, const char *text, wm_err
 
 typedef enum {
     WM_NEEDS_VALUE = 1,
-    WM_UNRECORDED = 2 /* it cannot change a result, so the result's command leaves it out */
+    WM_UNRECORDED = 2, /* it cannot change a result, so the result's command leaves it out */
+    WM_MAY_HAVE_VALUE = 4
 } wm_option_trait;
 
 typedef struct {

@@ -262,7 +262,7 @@ static const wm_option_row common_rows[] = {
     {"--max-size", wm_options_set_max_size, WM_NEEDS_VALUE},
     {"--carveout", wm_options_set_carveout, WM_NEEDS_VALUE},
     {"--scheduler", wm_options_set_scheduler, WM_NEEDS_VALUE},
-    {"--timeline", wm_options_set_timeline, 0},
+    {"--timeline", wm_options_set_timeline, WM_MAY_HAVE_VALUE},
     {"--misses", wm_options_set_misses, 0},
     {"--cold", wm_options_set_cold, 0},
     {"--warm-l2", wm_options_set_warm_l2, 0},
@@ -290,7 +290,7 @@ static bool remember(wm_options *options, const wm_option_row *row, const char *
     const bool stands_apart = row->traits & WM_NEEDS_VALUE;
     if (stands_apart && !WM_PUSH(options->words, row->flag))
         return false;
-    const wm_span joined = wm_span_trim(wm_span_of(value));
+    const wm_span joined = wm_span_trim(wm_span_of(row->traits & WM_MAY_HAVE_VALUE ? value : ""));
     const char *word = stands_apart    ? wm_arena_string(&options->arena, value)
                        : joined.length ? wm_arena_printf(&options->arena, "%s=%.*s", row->flag,
                                                          (int)joined.length, joined.start)

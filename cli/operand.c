@@ -31,11 +31,3 @@ wm_status wm_cli_refuse_options(const wm_cli_arguments *arguments, wm_cli_option
     }
     return WM_OK;
 }
-
-wm_result *wm_cli_result_of(const char *name, const wm_options *options, wm_error *err)
-{
-    wm_operand *operand = wm_operand_open(name, err);
-    wm_result *result = operand ? wm_operand_result(operand, options, err) : NULL;
-    wm_operand_free(operand);
-    return result;
-}

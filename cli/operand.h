@@ -11,7 +11,4 @@ wm_operand *wm_cli_open_operand(const wm_cli_arguments *arguments, wm_error *err
 wm_status wm_cli_refuse_options(const wm_cli_arguments *arguments, wm_cli_option_set options,
                                 const char *name, wm_error *err);
 
-/* The result that `name` holds, or that the workload of that name gives with these options. */
-wm_result *wm_cli_result_of(const char *name, const wm_options *options, wm_error *err);
-
 #endif

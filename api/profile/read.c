@@ -57,8 +57,8 @@ static wm_status fail_no_launch(const char *name, wm_span text, bool has_table, 
                            name, (int)WM_MIN(line.length, 400), line.start);
     return wm_fail(err, WM_ERR_INPUT,
                    has_table ? "%.300s has a header from Nsight Compute, but no launch"
-                             : "%.300s is from Nsight Compute, but has no CSV table; run ncu with "
-                               "--csv, or export its report with " HOW_TO_EXPORT,
+                             : "%.300s is from Nsight Compute, but has no CSV table with a Kernel "
+                               "Name; run ncu with --csv, or export its report with " HOW_TO_EXPORT,
                    name);
 }
 

@@ -66,7 +66,7 @@ wm_span wm_profile_cell(const wm_profile_row *row, size_t column);
 wm_span wm_profile_title(wm_span title, wm_span *unit);
 /* WM_COLUMN_COUNT if it is none. Of several titles for one column, a lower *rank is better. */
 wm_profile_column wm_profile_column_named(wm_span title, size_t *rank);
-/* The separator that follows a known title at the start of the line, or 0. */
+/* The separator that follows what may be a title at the start of the line, or 0. */
 char wm_profile_separator(wm_span line);
 /* Fills *header if the line is one. It uses `row` as scratch. */
 bool wm_profile_read_header(wm_span line, wm_profile_row *row, wm_profile_header *header);

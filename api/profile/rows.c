@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "api/profile/reader.h"
+#include "base/names/name.h"
 
 static const struct {
     const char *title;
@@ -30,7 +31,7 @@ static const struct {
     {"Address", WM_COLUMN_ADDRESS},
 };
 
-enum { LONGEST_TITLE = 40 };
+enum { LONGEST_TITLE = 200 };
 
 bool wm_profile_next_line(wm_span *text, wm_span *line)
 {
@@ -83,17 +84,22 @@ wm_profile_column wm_profile_column_named(wm_span title, size_t *rank)
     return WM_COLUMN_COUNT;
 }
 
+/* An empty one too: pandas puts a column with no title first. */
+static bool may_be_title(wm_span text)
+{
+    for (size_t i = 0; i < text.length; i++)
+        if (!wm_is_word_byte(text.start[i]) && !strchr(" .#[%/]", text.start[i]))
+            return false;
+    return !text.length || !wm_is_digit(*text.start);
+}
+
 char wm_profile_separator(wm_span line)
 {
     for (const char *separator = ",;\t"; *separator; separator++) {
         wm_span start = {line.start, WM_MIN(line.length, LONGEST_TITLE)};
         wm_csv_cell cell = {0};
-        size_t rank = 0;
-        wm_csv_cell_outcome outcome = wm_csv_cell_take(&start, *separator, &cell);
-        if (outcome == WM_CSV_CELL_TAKEN && !cell.text.length) /* pandas puts its index first */
-            outcome = wm_csv_cell_take(&start, *separator, &cell);
-        if (outcome == WM_CSV_CELL_TAKEN && start.start &&
-            wm_profile_column_named(cell.text, &rank) != WM_COLUMN_COUNT)
+        if (wm_csv_cell_take(&start, *separator, &cell) == WM_CSV_CELL_TAKEN && start.start &&
+            may_be_title(wm_csv_cell_value(cell)))
             return *separator;
     }
     return '\0';
@@ -127,12 +133,21 @@ static bool place_columns(const wm_profile_row *row, wm_profile_header *header)
     return has_metrics;
 }
 
+static bool lists_ids(const wm_profile_row *row)
+{
+    uint64_t id = 0;
+    for (size_t i = 1; i < row->cells.count; i++)
+        if (!wm_parse_unsigned(wm_profile_cell(row, i), &id) &&
+            (i == 1 || wm_profile_cell(row, i).length))
+            return false;
+    return row->cells.count > 1;
+}
+
 static wm_profile_layout layout_of(const wm_profile_row *row, wm_profile_header *header)
 {
     const bool has_metrics = place_columns(row, header);
     const size_t *column = header->column;
-    uint64_t id = 0;
-    if (column[WM_COLUMN_ID] == 0 && wm_parse_unsigned(wm_profile_cell(row, 1), &id))
+    if (column[WM_COLUMN_ID] == 0 && lists_ids(row))
         return WM_UPRIGHT_LAYOUT;
     if (column[WM_COLUMN_KERNEL] != WM_NO_COLUMN && column[WM_COLUMN_METRIC] != WM_NO_COLUMN &&
         column[WM_COLUMN_VALUE] != WM_NO_COLUMN)
@@ -146,12 +161,26 @@ static wm_profile_layout layout_of(const wm_profile_row *row, wm_profile_header 
                                                                                   : WM_NO_LAYOUT;
 }
 
+/* A quick way past most rows: each kind of header has one of these. */
+static bool has_title(const wm_profile_row *row)
+{
+    for (size_t i = 0; i < row->cells.count; i++) {
+        const wm_span cell = wm_profile_cell(row, i);
+        if (wm_span_is(cell, "ID") || wm_span_is(cell, "Source") ||
+            (cell.length > 4 && wm_span_is((wm_span){cell.start + cell.length - 4, 4}, "Name")))
+            return true;
+    }
+    return false;
+}
+
 bool wm_profile_read_header(wm_span line, wm_profile_row *row, wm_profile_header *header)
 {
     const char separator = wm_profile_separator(line);
     if (!separator)
         return false;
     wm_profile_split(line, separator, row);
+    if (!has_title(row))
+        return false;
     wm_profile_header found = {.separator = separator, .width = row->cells.count};
     found.layout = layout_of(row, &found);
     /* The rows of an upright table start with titles too. */
@@ -185,7 +214,8 @@ bool wm_profile_has_signs(wm_span text)
         return true;
     for (wm_span line; wm_profile_next_line(&text, &line);)
         if (wm_span_skip(&line, "==PROF==") || wm_span_skip(&line, "==ERROR==") ||
-            wm_span_skip(&line, "    Section: "))
+            wm_span_skip(&line, "    Section: ") ||
+            (wm_profile_separator(line) && wm_span_contains(line, "Process ID")))
             return true;
     return false;
 }

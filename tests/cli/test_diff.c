@@ -87,6 +87,21 @@ static void a_side_may_be_piped_and_compressed(void)
     }
 }
 
+static void a_workload_is_not_taken_for_a_profile(void)
+{
+    write_text("id.csv", "kernel,launch,space,op,width,lane0\nid,1,global,load,4,0\n");
+    write_text("pasted.cu", "/*\nID,Kernel Name,gpu__time_duration.sum\n*/\n");
+    write_text("pasted.txt", "/*\n==PROF== Connected\n*/\n__global__ void k() {}\n");
+    static const char *const files[] = {"id.csv", "pasted.cu", "pasted.txt"};
+    for (size_t i = 0; i < WM_ARRAY_LEN(files); i++) {
+        wm_error err;
+        wm_operand *operand = wm_operand_open(files[i], &err);
+        REQUIRE(operand, &err);
+        EXPECT_EQUAL(files[i], wm_operand_kind_of(operand), WM_OPERAND_WORKLOAD);
+        wm_operand_free(operand);
+    }
+}
+
 static void slips_are_refused(void)
 {
     static const char *const cases[][2] = {
@@ -176,5 +191,5 @@ static void the_examples_run(void)
 }
 
 TEST_MAIN(TEST(a_diff_says_what_changed), TEST(a_side_may_be_piped_and_compressed),
-          TEST(slips_are_refused), TEST(another_compiler_or_version_is_named),
-          TEST(names_stay_text), TEST(the_examples_run))
+          TEST(a_workload_is_not_taken_for_a_profile), TEST(slips_are_refused),
+          TEST(another_compiler_or_version_is_named), TEST(names_stay_text), TEST(the_examples_run))

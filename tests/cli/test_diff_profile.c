@@ -119,6 +119,7 @@ static void numbers_and_units_are_read_in_any_locale(void)
          WM_METRIC_WAVEFRONTS, 1030},
         {"a \"quote\r\n0,1\r\nID;Kernel Name;gpu__time_duration.sum\r\n;;us\r\n0;k;1,024\r\n",
          WM_METRIC_TIME, 1024},
+        {"gpu__time_duration.sum,\"Kernel Name \",ID\nus,,\n2,k,0\n", WM_METRIC_TIME, 2000},
         {"id\tfunction name\tgpu__time_duration.sum [ms]\n0\tk\t2\n", WM_METRIC_TIME, 2000000},
         {"ID,0\nFunction Name,k\nGrid Size,\"  4,   2,   1\"\n"
          "memory_l1_wavefronts_shared [sectors],17 {2}\n",
@@ -162,6 +163,7 @@ static void bad_exports_name_their_fault(void)
         {LONG DURATION("us", "1") "\"0\",\"k\",\"Dura", "bad.csv:3: the row ends after 2 of 5"},
         {LONG "0,k,Duration,ns,1,024\n", "more cells than the header"},
         {"ID,Kernel Name,gpu__time_duration.sum\n0,k,5\n", "keep the units"},
+        {"ID,Process ID,Metric Name,Metric Value\n", "with a Kernel Name"},
         {LONG, "but no launch"},
         {LONG ROW("SM Busy", "%", "1"), "none of the metrics"},
         {"\"Line No\",\"Source\"\n\"1\",\"puts(\"a\", 1);\"\n", "--print-source cuda,sass"},

@@ -12,7 +12,7 @@ static void a_result_records_flags_as_they_can_be_typed_again(void)
     EXPECT_CONTAINS(
         "command",
         output_of("analyze --misses vecadd --warm-l2 --timeline=0x3 --carveout 8K" SMALL),
-        "warpmem analyze vecadd --misses --warm-l2 --timeline=3 --carveout 8K --set");
+        "warpmem analyze vecadd --misses --warm-l2 --timeline=0x3 --carveout 8K --set");
 }
 
 static void a_picture_implies_the_timeline(void)
