@@ -96,9 +96,8 @@ const wm_cli_command wm_cli_check = {
     .formats = {"text", "sarif", "json", "md"},
     .examples =
         {
-            {"Coalesced accesses, and no bank conflicts",
-             "check transpose --set n=256,pad=1 --block 32x32 --max sectors_over_ideal=1.25 "
-             "--max shared_bank_conflicts=0"},
+            {"No bank conflicts",
+             "check transpose --set n=256,pad=1 --block 32x32 --max shared_bank_conflicts=0"},
             {"One array is known to be written by columns",
              "check transpose_naive --set n=256 --max sectors_over_ideal=1.25 --waive array=out"},
             {"A modelled figure needs a tolerance",

@@ -171,6 +171,7 @@ static void the_examples_run(void)
     size_t count = 0;
     for (size_t i = 0; i < WM_ARRAY_LEN(texts); i++)
         for (wm_span rest = texts[i], line; wm_span_split(&rest, "\n", &line);) {
+            CU_ASSERT(!i || line.length <= 100);
             line = wm_span_trim(line);
             if (!wm_span_skip(&line, "warpmem "))
                 continue;
