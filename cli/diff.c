@@ -59,7 +59,7 @@ const wm_cli_command wm_cli_diff = {
     .name = "diff",
     .operands = "BEFORE [AFTER]",
     .most_operands = 2,
-    .summary = "compare two results or workloads by line, or one with Nsight Compute",
+    .summary = "compare two results or workloads, or one with Nsight Compute",
     .description =
         "Says what changed most, then compares the totals and each line. Each side is a workload\n"
         "or a result saved as JSON. Lines are matched by their text, so moving them changes\n"

@@ -129,12 +129,12 @@ static double time_scale(wm_span unit)
 
 static double count_scale(wm_span unit)
 {
-    static const char prefixes[] = "KMGT";
+    static const char prefixes[] = {'K', 'M', 'G', 'T'};
     static const char plain[] = "byte bytes B sector sectors request inst thread warp block "
                                 "register SM wavefront";
     if (!unit.length || is_one_of(unit, plain))
         return 1;
-    const char *prefix = memchr(prefixes, *unit.start, strlen(prefixes));
+    const char *prefix = memchr(prefixes, *unit.start, sizeof prefixes);
     const wm_span rest = {unit.start + 1, unit.length - 1};
     return prefix && (!rest.length || is_one_of(rest, plain))
                ? pow(1000, (double)(prefix - prefixes + 1))

@@ -69,6 +69,11 @@ void wm_add_diff_caveats(wm_diff_page *page)
     add_differences(page, true);
     add_differences(page, false);
     for (wm_side side = 0; side < WM_SIDE_COUNT; side++) {
+        const wm_shards *shards = &page->diff->result[side]->shards;
+        if (shards->held_count < shards->count)
+            wm_doc_add(page->doc, WM_BLOCK_PARAGRAPH, "%s holds only %zu of its sweep's %u shards.",
+                       wm_doc_name(page->doc, page->diff->name[side]), shards->held_count,
+                       shards->count);
         add_gap(page, side, WM_NOTE_PARTIAL, "is partial");
         add_gap(page, side, WM_NOTE_LOST, "lacks part of its trace");
         add_gap(page, side, WM_NOTE_NOT_ANALYZED, "leaves out what was not analyzed");

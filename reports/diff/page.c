@@ -4,7 +4,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { DETAILS_IN_TEXT = 3, DETAILS_ON_A_PAGE = 10 };
+/* A terminal and a comment on a pull request have little room. */
+enum { DETAILS_ELSEWHERE = 3, DETAILS_ON_A_PAGE = 10 };
 
 static int largest_first(const void *left, const void *right)
 {
@@ -61,7 +62,7 @@ static void rank_entries(wm_diff_page *page)
 static void add_details(wm_diff_page *page)
 {
     wm_document *doc = page->doc;
-    size_t left = doc->medium == WM_FOR_TERMINAL ? DETAILS_IN_TEXT : DETAILS_ON_A_PAGE;
+    size_t left = doc->medium == WM_FOR_PAGE ? DETAILS_ON_A_PAGE : DETAILS_ELSEWHERE;
     for (size_t i = 0; i < page->entries.count && left; i++) {
         const wm_diff_entry *entry = page->entries.items[i].entry;
         if (!wm_diff_is_paired(entry))

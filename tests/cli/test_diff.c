@@ -56,6 +56,7 @@ static void a_diff_says_what_changed(void)
         {"diff -e '" COLUMN ACCESSES "' --after pad=1", "Bank conflicts 31 0"},
         {"diff old.wm --blocks 8,16 --after pad=1 --after blocks=32",
          "Of 2 shapes on both sides, 2 changed; 1 added and 0 removed."},
+        {"diff shard.json old.wm --blocks 8,16", "shard.json holds only 1 of its sweep's 2 shards"},
         /* Each kernel reads n floats, 8 to a sector. */
         {"diff two_streams --set blocks=2 --before n=512 --after n=1024 --format csv",
          "program,changed,global_load_sectors,,,,,,,,,,,,,,,,,,exact,128,256,128,2.0,true"},
@@ -67,6 +68,7 @@ static void a_diff_says_what_changed(void)
         {"diff old.wm --after pad=1 --format html", "Bank conflicts</td>"},
     };
     write_workloads();
+    output_of("sweep old.wm --blocks 8,16 --shard 0/2 -o shard.json");
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++)
         expect_says(cases[i][0], cases[i][1]);
 }
