@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "result/array_name.h"
 #include "result/match.h"
 
 typedef struct {
@@ -16,7 +17,7 @@ typedef struct {
 
 static void add_access_to_key(wm_index *key, const wm_site_result *site)
 {
-    wm_index_key_text(key, site->array);
+    wm_index_key_text(key, wm_lasting_array_name(site));
     wm_index_key_number(key, site->space);
     wm_index_key_number(key, site->op);
 }
@@ -48,6 +49,7 @@ static bool number_lines(const wm_kernel_result *entry, size_t *line_of, line_li
     for (size_t i = 0; i < entry->site_count && fits; i++) {
         const wm_site_result *site = &entry->sites[i];
         add_access_to_key(&index, site);
+        wm_index_key_text(&index, site->array);
         wm_index_key_text(&index, site->file);
         wm_index_key_number(&index, site->line);
         wm_index_key_number(&index, site->line ? 0 : i);

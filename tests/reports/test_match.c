@@ -58,7 +58,14 @@ static void sites_match_by_text(void)
          {{"0x10", "", "", 0}, {"0x20", "", "", 0}},
          {{"0x20", "", "", 0}, {"0x10", "", "", 0}, {"0x30", "", "", 0}},
          "2=1 1=2 0+4 "},
-        {"also where one side has it", {{"7", "", "a", 0}}, {{"7", "a[i];", "a", 5}}, "1=1 "},
+        {"an address is no lasting name for an array",
+         {{"0x10", "", "0x7f3b00000000", 0}},
+         {{"0x10", "", "0x7f5c00000000", 0}},
+         "1=1 "},
+        {"ids decide where only one side has source",
+         {{"7", "", "a", 0}},
+         {{"7", "a[i];", "a", 5}},
+         "1=1 "},
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
         wm_result *before = with_sites(cases[i].before, "/old/k.cu");
