@@ -14,6 +14,7 @@ typedef struct {
     wm_scorer scorer;
     uint64_t strides[MOST_STRIDES]; /* in bytes; 0 for none */
     bool has_fragments;
+    uint64_t leading_bytes; /* their row, the only thing that can be padded; 0 if they differ */
     wm_tile_choices *choices;
 
     /* How the tile is being looked at. Lengths count elements. */
@@ -22,15 +23,44 @@ typedef struct {
     uint32_t count, vector, bank_row;
 } chooser;
 
+static bool moves_fragments(const wm_launch *launch, const wm_site *site)
+{
+    const char *text =
+        site->location == WM_NONE ? "" : launch->locations.items[site->location].text;
+    return strstr(text, "_matrix_sync") || strstr(text, "wmma.");
+}
+
 bool wm_tile_has_fragments(const wm_launch *launch, const wm_tile *tile)
 {
-    for (size_t i = 0; i < tile->site_count; i++) {
-        const uint32_t at = tile->sites[i]->site->location;
-        const char *text = at == WM_NONE ? "" : launch->locations.items[at].text;
-        if (strstr(text, "_matrix_sync") || strstr(text, "wmma."))
+    for (size_t i = 0; i < tile->site_count; i++)
+        if (moves_fragments(launch, tile->sites[i]->site))
             return true;
-    }
     return false;
+}
+
+/* The first lanes of a fragment share less than a sector, and the next is a row further on. */
+static uint64_t leading_bytes_of(const wm_bank_request *request)
+{
+    const uint64_t first = request->addresses[wm_lowest_bit(request->mask)];
+    WM_FOR_EACH_BIT (lane, request->mask)
+        if (request->addresses[lane] >= first + WM_SECTOR_BYTES)
+            return request->addresses[lane] - first;
+    return 0;
+}
+
+static uint64_t common_leading_bytes(const wm_scorer *scorer)
+{
+    const wm_launch *launch = scorer->sample->launch;
+    uint64_t common = 0;
+    for (size_t i = 0; i < scorer->count; i++) {
+        const wm_bank_request *request = scorer->requests[i].request;
+        if (!moves_fragments(launch, &launch->sites.items[request->site]))
+            continue;
+        if (common && common != leading_bytes_of(request))
+            return 0;
+        common = leading_bytes_of(request);
+    }
+    return common;
 }
 
 typedef struct {
@@ -133,7 +163,6 @@ static void consider(const chooser *c, wm_tile_layout layout, wm_row_origin orig
     growth = c->tile->is_whole ? growth : wm_round_up(growth, WM_LINE_BYTES);
     wm_layout_choice choice = {
         true, layout, origin, c->as_declared, 0, (uint32_t)growth, blocks_with(c, growth)};
-    c->choices->lacks_room |= !choice.blocks_per_sm;
     const uint64_t luck = c->scorer.luck;
     const uint64_t least_gain = WM_MAX(c->scorer.before * LEAST_GAIN_PERCENT / 100, luck) + 1;
     uint64_t bar = c->scorer.before + 1 - WM_MIN(c->scorer.before + 1, least_gain);
@@ -141,26 +170,42 @@ static void consider(const chooser *c, wm_tile_layout layout, wm_row_origin orig
         bar = WM_MIN(bar, best->score + luck + 1);
     else if (best->is_found)
         bar = best->score - WM_MIN(best->score, luck);
-    if (!choice.blocks_per_sm || !bar)
+    if (!choice.blocks_per_sm)
+        bar = WM_MIN(bar, c->choices->without_room);
+    if (!bar)
         return;
     choice.score = wm_tile_score(&c->scorer, &layout, bar - 1);
-    if (choice.score < bar)
+    if (choice.score < bar && choice.blocks_per_sm)
         *best = choice;
+    else if (choice.score < bar)
+        c->choices->without_room = choice.score;
+}
+
+static void try_swizzles(const chooser *c, wm_tile_layout layout, wm_row_origin origin)
+{
+    for (uint32_t span = 2 * c->vector; span <= c->bank_row && layout.row % span == 0; span *= 2)
+        for (layout.phases = 2; layout.phases <= WM_MIN(span / c->vector, MOST_PHASES);
+             layout.phases *= 2) {
+            layout.unit = span / layout.phases;
+            consider(c, layout, origin);
+        }
+    /* Every other row backwards: this suits butterflies, whose lanes leave out one bit or another.
+     */
+    layout.phases = 2;
+    layout.unit = c->bank_row - c->vector;
+    if (layout.row % c->bank_row == 0)
+        consider(c, layout, origin);
 }
 
 static void try_rows(const chooser *c, uint32_t row, uint32_t group, wm_row_origin origin)
 {
     const uint32_t period = row * group;
-    if (c->has_fragments && (group > 1 || origin == WM_ROW_POWER_OF_TWO))
+    if (c->has_fragments && (uint64_t)period * c->element_bytes != c->leading_bytes)
         return;
     for (uint32_t pad = c->vector; pad <= period && pad < c->bank_row; pad += c->vector)
         consider(c, (wm_tile_layout){.row = row, .group = group, .pad = pad}, origin);
-    for (uint32_t phases = 2; phases <= MOST_PHASES && !c->has_fragments; phases *= 2)
-        for (uint32_t unit = c->vector; unit * phases <= c->bank_row; unit *= 2)
-            if (row % (unit * phases) == 0)
-                consider(
-                    c, (wm_tile_layout){.row = row, .group = group, .phases = phases, .unit = unit},
-                    origin);
+    if (!c->has_fragments)
+        try_swizzles(c, (wm_tile_layout){.row = row, .group = group}, origin);
 }
 
 static void try_declared_rows(const chooser *c)
@@ -225,11 +270,12 @@ bool wm_choose_layouts(wm_bank_sample *sample, const wm_tile *tile, wm_tile_choi
     chooser c = {.tile = tile,
                  .has_fragments = wm_tile_has_fragments(sample->launch, tile),
                  .choices = choices};
-    *choices = (wm_tile_choices){0};
+    *choices = (wm_tile_choices){.without_room = UINT64_MAX};
     if (!wm_scorer_init(&c.scorer, sample, tile))
         return false;
     choices->blocks_per_sm = blocks_with(&c, 0);
     find_strides(&c);
+    c.leading_bytes = common_leading_bytes(&c.scorer);
     const uint32_t declared = tile->array ? tile->array->element_bytes : 0;
     if (c.scorer.before && tile->is_whole && declared)
         look_at(&c, declared, true);

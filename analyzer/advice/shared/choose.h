@@ -25,7 +25,7 @@ typedef struct {
     wm_layout_choice padding, swizzle;
     uint64_t left; /* the lowest score, which may be that of the tile as it is */
     bool is_solved;
-    bool lacks_room;        /* a layout was left out since a block could not have its memory */
+    uint64_t without_room;  /* the lowest score of those that need more than a block may have */
     uint32_t blocks_per_sm; /* as it is */
 } wm_tile_choices;
 

@@ -61,7 +61,8 @@ static void add_expression(wm_buffer *out, const wm_tile_change *change)
 
 static bool fits_cute(const wm_tile_layout *layout)
 {
-    return !layout->pad && wm_count_bits(wm_tile_period(layout)) == 1;
+    return !layout->pad && wm_count_bits(wm_tile_period(layout)) == 1 &&
+           wm_count_bits(layout->unit) == 1;
 }
 
 static uint32_t cute_shift(const wm_tile_layout *layout)

@@ -5,7 +5,8 @@
 #include "base/common.h"
 
 /* Lengths count elements, and rows are taken in groups. A padding leaves a gap after each group.
- * A swizzle XORs the column with `group's number % phases * unit`; these two are powers of two. */
+ * A swizzle XORs the column with `group's number % phases * unit`. `phases` is a power of
+ * two, and so is `unit` unless there are only two phases. */
 typedef struct {
     uint64_t start; /* the tile's address */
     uint32_t element_bytes;
@@ -19,7 +20,16 @@ static inline uint32_t wm_tile_period(const wm_tile_layout *layout)
     return layout->row * layout->group;
 }
 
-/* A swizzle's row is a multiple of phases * unit, so the XOR of an index is that of its column. */
+/* A swizzle keeps each element within an aligned run of this many. */
+static inline uint32_t wm_swizzle_span(const wm_tile_layout *layout)
+{
+    uint32_t span = 1;
+    while (span <= (layout->phases - 1) * layout->unit)
+        span *= 2;
+    return span;
+}
+
+/* A swizzle's row is a multiple of its span, so the XOR of an index is that of its column. */
 static inline uint64_t wm_tile_move(const wm_tile_layout *layout, uint64_t address)
 {
     if (address - layout->start > UINT32_MAX)
@@ -35,7 +45,7 @@ static inline uint64_t wm_tile_move(const wm_tile_layout *layout, uint64_t addre
 static inline uint64_t wm_tile_growth(const wm_tile_layout *layout, uint64_t count)
 {
     return layout->pad ? count / wm_tile_period(layout) * layout->pad
-                       : wm_round_up(count, (uint64_t)layout->phases * layout->unit) - count;
+                       : wm_round_up(count, wm_swizzle_span(layout)) - count;
 }
 
 #endif

@@ -61,7 +61,9 @@ static void add_sum(const rewriter *r, wm_span extent, uint64_t more)
 static void add_dimensions(const rewriter *r, wm_span first, wm_span last)
 {
     const wm_tile_layout *layout = &r->choice->layout;
-    if (r->rank == 1) {
+    if (r->rank == 1 && layout->pad) {
+        wm_add_flat_index(r->out, layout, last);
+    } else if (r->rank == 1) {
         add_sum(r, last, r->choice->growth / layout->element_bytes);
     } else if (layout->group == 1) {
         wm_buffer_add(r->out, first.start, (size_t)(last.start - first.start));
@@ -91,6 +93,8 @@ static bool edit_mention(const rewriter *r, const wm_mention *mention, bool decl
     if (!declares && (!can_repeat(first) || is_stepped_from(mention->before, after) ||
                       wm_next_mention(&inner, r->array->name, &(wm_mention){0})))
         return false;
+    if (wm_span_is(wm_span_trim(first), "0")) /* the first row stays where it is */
+        return true;
     wm_buffer_add(r->out, *done, (size_t)(first.start - *done));
     if (declares)
         add_dimensions(r, first, last);

@@ -32,7 +32,7 @@ static wm_bank_request note_request(wm_site_sample *sampled, const wm_event *eve
     wm_bank_request request = {
         .mask = event->shape->mask, .site = event->site, .from_site = WM_NONE, .weight = 1};
     uint64_t hash =
-        wm_hash_add(wm_hash_add(request.mask, site->op << 8 | site->width), site->flags);
+        wm_hash_add(wm_hash_add(request.mask, (uint32_t)site->op << 8 | site->width), site->flags);
     WM_FOR_EACH_BIT (lane, request.mask) {
         request.addresses[lane] = event->address + event->shape->offsets[lane];
         sampled->end = WM_MAX(sampled->end, request.addresses[lane] + site->width);

@@ -136,6 +136,17 @@ static wm_status offer(const searcher *s, const wm_tile *tile, const wm_tile_cho
                : wm_fail_memory(s->err);
 }
 
+static const char *why_conflicts_stay(const searcher *s, const wm_tile *tile,
+                                      const wm_tile_choices *choices)
+{
+    if (choices->without_room < choices->left)
+        return " within the shared memory that a block may have.";
+    if (wm_tile_has_fragments(s->sample.launch, tile))
+        return ". WMMA allows only a longer row, and only if all its fragments there have the "
+               "same.";
+    return ". The lanes would have to share out the work in another way.";
+}
+
 static wm_status offer_both(const searcher *s, const wm_tile *tile, const wm_tile_choices *choices)
 {
     WM_TRY(offer(s, tile, choices, &choices->padding));
@@ -146,9 +157,7 @@ static wm_status offer_both(const searcher *s, const wm_tile *tile, const wm_til
     return remark(s, tile,
                   helps ? "No padding or swizzle removes all the conflicts in"
                         : "No padding or swizzle helps with the conflicts in",
-                  choices->lacks_room
-                      ? " within the shared memory that a block may have."
-                      : ". Other lanes would have to take other elements, or narrower ones.");
+                  why_conflicts_stay(s, tile, choices));
 }
 
 /* Whatever fills or empties a tile that is only read or only written is not among the requests. */
@@ -196,6 +205,11 @@ static wm_status search_array(searcher *s, const wm_tiled_array *tiled)
     const char *only = s->search->only_array;
     if (only && (!tiled->all.array || strcmp(tiled->all.array->name, only) != 0))
         return WM_OK;
+    if (tiled->is_tangled && survey(&tiled->all).by_rule)
+        return wm_search_remark(s->search, s->err,
+                                "An access may reach %s, so none of them can change alone. Make "
+                                "them one array to have its conflicts searched.",
+                                tiled->all.array->name);
     if (is_one_thing(s, tiled)) {
         wm_tile_choices choices;
         if (!wm_choose_layouts(&s->sample, &tiled->all, &choices))

@@ -131,7 +131,8 @@ wm_tiled_array *wm_find_tiles(wm_bank_sample *sample, size_t *count)
     for (size_t i = 0; i < most; i++)
         if (sample->sites[i].seen)
             members[seen++] = (member){&sample->sites[i], sample->sites[i].site->array};
-    if (places_arrays(launch))
+    const bool are_placed = places_arrays(launch);
+    if (are_placed)
         join_reached_arrays(launch, members, seen);
     qsort(members, seen, sizeof *members, by_owner_and_address);
     *count = 0;
@@ -143,6 +144,7 @@ wm_tiled_array *wm_find_tiles(wm_bank_sample *sample, size_t *count)
         wm_tiled_array *tiled = &found[(*count)++];
         tiled->all = whole_of(launch, array, sites + first, end - first);
         tiled->parts = parts + first;
+        tiled->is_tangled = are_placed && array && !array->bytes;
         split(tiled);
     }
     return found;

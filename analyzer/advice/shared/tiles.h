@@ -18,6 +18,7 @@ typedef struct {
     wm_tile all;
     wm_tile *parts; /* by address; no site touches two. If there is one, it is `all` */
     size_t part_count;
+    bool is_tangled; /* it is several arrays, which one pointer leads into */
 } wm_tiled_array;
 
 /* They live in the sample's arena. NULL when memory runs out. */
