@@ -28,17 +28,8 @@ void wm_options_use_journal(wm_options *options, wm_journal *journal)
     options->batch.journal = journal;
 }
 
-/* The program acts on these itself, by wm_journal_open and wm_result_read_partial. */
-static wm_status leave_to_caller(wm_options *options, const char *text, wm_error *err)
-{
-    (void)options, (void)text, (void)err;
-    return WM_OK;
-}
-
 /* A shard's result adds --shard to its command itself, at the end, where merging takes it off. */
 const wm_option_row wm_batch_option_rows[] = {
     {"--shard", set_shard, WM_NEEDS_VALUE | WM_UNRECORDED},
-    {"--journal", leave_to_caller, WM_NEEDS_VALUE | WM_UNRECORDED},
-    {"--partial", leave_to_caller, WM_UNRECORDED},
     {0},
 };

@@ -109,6 +109,8 @@ static wm_status store(wm_cli_arguments *arguments, wm_cli_option_id id, const c
     case OPTION_FORMAT:
     case OPTION_PATTERN_TEXT:
     case OPTION_OUTPUT:
+    case OPTION_JOURNAL:
+    case OPTION_PARTIAL:
         return WM_OK;
     case OPTION_DEFINE:
     case OPTION_INCLUDE:

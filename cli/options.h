@@ -35,13 +35,23 @@ typedef enum {
     OPTION_MAX_INSTRUCTIONS,
     OPTION_MAX_SIZE,
     OPTION_ADVISE,
-#define X(id, ...) OPTION_##id,
-#include "parts/batch.def"
-#include "parts/check.def"
-#include "parts/diff.def"
-#include "parts/explain.def"
-#include "parts/pictures.def"
-#undef X
+    OPTION_ARRAY,
+    OPTION_LINE,
+    OPTION_SITE,
+    OPTION_BLOCK_INDEX,
+    OPTION_WARP,
+    OPTION_REQUEST,
+    OPTION_BEFORE,
+    OPTION_AFTER,
+    OPTION_MAX,
+    OPTION_MIN,
+    OPTION_BASELINE,
+    OPTION_TOLERANCE,
+    OPTION_WAIVE,
+    OPTION_SOURCE_ROOT,
+    OPTION_SHARD,
+    OPTION_JOURNAL,
+    OPTION_PARTIAL,
     OPTION_JOBS,
     OPTION_FORMAT,
     OPTION_OUTPUT,
@@ -64,6 +74,7 @@ static inline bool wm_cli_may_lack_value(const wm_cli_option *option)
 extern const wm_cli_option wm_cli_options[OPTION_COUNT];
 
 typedef uint64_t wm_cli_option_set;
+_Static_assert(OPTION_COUNT <= 64, "a set has a bit for each option");
 #define TAKES(option) (UINT64_C(1) << OPTION_##option)
 
 /* For every command that runs a workload. */

@@ -47,9 +47,10 @@ void wm_options_free(wm_options *options);
 /* Sets an option by its command-line name and spelling: ("block", "32x8"), ("set", "n=1024").
  * The names are gpu, carveout, scheduler, block, grid, domain, blocks, set, vary, kernel, tune,
  * launch, arg, D, I, std, compiler, smem, regs, jobs, max-instructions and timeline; and, with a
- * NULL value, timeline, misses, warm-l2, overlap, cold and salvage. "set" and "vary" also take the
- * keys of the GPU. They, "blocks", "launch", "arg", "D" and "I" add to earlier calls, and so do
- * "kernel" and "tune" for a sweep; the others replace. */
+ * NULL value, timeline, misses, warm-l2, overlap, cold, salvage and advise. Explaining, diffs,
+ * checks and shards have more, below. "set" and "vary" also take the keys of the GPU. They,
+ * "blocks", "launch", "arg", "D" and "I" add to earlier calls, and so do "kernel" and "tune" for a
+ * sweep; the others replace. */
 wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err);
 
 /* Called after each configuration of a sweep, from any thread but never from two at once.
@@ -139,19 +140,145 @@ wm_status wm_result_number(const wm_result *result, size_t kernel, const char *p
 
 /* The format that `path`'s ending asks for, or "text" when it asks for none. */
 const char *wm_format_for_path(const char *path);
-/* Fails unless `format` is one that the next two take: "text", "json", "csv", "summary-csv", "md"
- * or "svg". */
+/* Fails unless `format` is one that the next two take: "text", "json", "csv", "summary-csv", "md",
+ * "html" or "svg". */
 wm_status wm_check_format(const char *format, wm_error *err);
 /* Renders a report. Release the text with free(). */
 char *wm_result_render(const wm_result *result, const char *format, wm_error *err);
+/* Markdown that goes to a file gets its plots beside it. */
 wm_status wm_result_write(const wm_result *result, const char *format, const char *path,
                           wm_error *err);
 
-#include "warpmem/batch.h"
-#include "warpmem/check.h"
-#include "warpmem/diff.h"
-#include "warpmem/explain.h"
-#include "warpmem/pictures.h"
+/* ---- Explaining ---- */
+
+/* Analyzes the workload and picks one request: by default the worst of the worst site. The options
+ * array, line and site narrow the sites, and block-index, warp and request the requests. Rendering
+ * the result as "text", "md", "html", "svg" or "json" then draws that request and names the cause
+ * of its cost; docs/explain.md shows how. It is an error if nothing fits. */
+wm_result *wm_explain(wm_workload *workload, const wm_options *options, wm_error *err);
+/* Does the same to a result that is at hand, which holds only the worst request of each site. The
+ * options kernel, launch and block narrow its entries; of a sweep's, the fastest that fits is used.
+ * On failure the result is as it was. */
+wm_status wm_result_explain(wm_result *result, const wm_options *options, wm_error *err);
+
+/* ---- Operands ---- */
+
+/* What a user names where more than a workload will do. */
+typedef struct wm_operand wm_operand;
+
+typedef enum {
+    WM_OPERAND_WORKLOAD = 0,
+    WM_OPERAND_RESULT = 1, /* saved as JSON */
+    WM_OPERAND_PROFILE = 2 /* a CSV export from Nsight Compute */
+} wm_operand_kind;
+
+/* Opens what wm_workload_open does, a saved result or a profile, and tells them apart by content.
+ * The file is read once, so it may be a pipe, and it may be compressed. */
+wm_operand *wm_operand_open(const char *name, wm_error *err);
+/* A workload, as from wm_workload_from_text. */
+wm_operand *wm_operand_from_text(const char *name, const char *text, wm_error *err);
+void wm_operand_free(wm_operand *operand);
+
+wm_operand_kind wm_operand_kind_of(const wm_operand *operand);
+/* NULL unless it is a workload. It lasts as long as the operand. */
+wm_workload *wm_operand_workload(wm_operand *operand);
+/* Reads the saved result, which can be done once and ignores `options`. Or analyzes the workload,
+ * or sweeps it if the options list block shapes or vary a parameter. A profile is an error. */
+wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_error *err);
+
+/* ---- Diffs ---- */
+
+typedef struct wm_diff wm_diff;
+
+/* Compares two results by launch and by line. They must outlive the diff. */
+wm_diff *wm_diff_results(const wm_result *before, const wm_result *after, wm_error *err);
+/* Compares the results of two operands, which may be the same workload, or sets one beside a
+ * profile, in either order. The options are for each workload. "before" and "after" add a setting
+ * for that side alone: an option and its value, as in "block=32x8", or what "set" takes. */
+wm_diff *wm_diff_operands(wm_operand *before, wm_operand *after, const wm_options *options,
+                          wm_error *err);
+void wm_diff_free(wm_diff *diff);
+
+/* Whether any figure differs. Beside a profile: whether an exact one disagrees with it. */
+bool wm_diff_changed(const wm_diff *diff);
+
+/* The formats are "text", "md", "html", "json" and "csv". Release the text with free(). */
+char *wm_diff_render(const wm_diff *diff, const char *format, wm_error *err);
+wm_status wm_diff_write(const wm_diff *diff, const char *format, const char *path, wm_error *err);
+
+/* ---- Checking ---- */
+
+/* The outcome of holding a result to budgets and a baseline. It needs neither result afterwards. */
+typedef struct wm_verdict wm_verdict;
+
+/* The options of a check are max, min, waive and tolerance, which add to earlier calls, and
+ * baseline and source-root: ("max", "sectors_over_ideal=1.25,array=in"). "baseline" is the path
+ * that messages give for the baseline; the caller reads it, with wm_result_read. */
+
+/* Fails as wm_result_check would if the options alone are at fault: call it before a long run. */
+wm_status wm_check_budgets(const wm_options *options, bool has_baseline, wm_error *err);
+/* `baseline` may be NULL. A broken budget is no error, but a verdict that has not passed. A check
+ * that could test nothing is an error. It reads source files, to find their paths and columns. */
+wm_verdict *wm_result_check(const wm_result *result, const wm_result *baseline,
+                            const wm_options *options, wm_error *err);
+void wm_verdict_free(wm_verdict *verdict);
+
+bool wm_verdict_passed(const wm_verdict *verdict);
+/* The formats are "text", "sarif", "json" and "md". Release the text with free(). */
+char *wm_verdict_render(const wm_verdict *verdict, const char *format, wm_error *err);
+wm_status wm_verdict_write(const wm_verdict *verdict, const char *format, const char *path,
+                           wm_error *err);
+
+/* ---- Plans ---- */
+
+/* Sweeps each job of the plan file at `path` on each of its GPUs. A job that fails does not fail
+ * the call: see wm_result_job. The options are shard, jobs and advise; the plan holds the rest.
+ * Progress counts jobs on GPUs. docs/batch.md describes plans. */
+wm_result *wm_run_plan(const char *path, const wm_options *options, wm_error *err);
+/* Whether the file looks like a plan. It need not be a sound one. */
+bool wm_is_plan(const char *path);
+
+/* One job of a plan on one GPU. It lasts as long as the plan's result. */
+typedef struct {
+    const char *name, *gpu;
+    const char *failure;     /* NULL, or why it has no entries */
+    const wm_result *result; /* as a sweep gives it */
+} wm_job;
+
+/* A plan's result has jobs and no kernels; any other has no jobs. */
+size_t wm_result_job_count(const wm_result *result);
+size_t wm_result_failed_jobs(const wm_result *result);
+/* In the plan's order. All NULL past the last. */
+wm_job wm_result_job(const wm_result *result, size_t index);
+
+/* ---- Shards ---- */
+
+/* With the option ("shard", "I/N"), wm_sweep and wm_run_plan do part I, from 0, of N.
+ * wm_result_read joins the saved parts into the result of the whole, and fails if any is missing,
+ * is given twice or does not belong. This one joins those that it can, and leaves in *faults what
+ * wm_result_read would have failed with, or WM_OK. Unless that is all of them, the result is
+ * partial. */
+wm_result *wm_result_read_partial(const char *const *paths, size_t count, wm_error *faults,
+                                  wm_error *err);
+
+/* ---- Resuming ---- */
+
+/* A file of finished configurations, from which a run that was killed goes on. */
+typedef struct wm_journal wm_journal;
+
+/* Opens or creates the file, and locks it. It fails if another run holds it, or if the file is
+ * something else. */
+wm_journal *wm_journal_open(const char *path, wm_error *err);
+/* Sweeps and plans with these options take from the journal what was done with the same workload
+ * contents, options, preset and version, and add the rest. One run at a time may use it. */
+void wm_options_use_journal(wm_options *options, wm_journal *journal);
+/* How many configurations it held when it was opened, and how many of those runs have taken. */
+uint64_t wm_journal_found(const wm_journal *journal);
+uint64_t wm_journal_reused(const wm_journal *journal);
+/* `outcome` is that of the run and of saving its result. WM_OK removes the file. After a failure
+ * it stays if it holds an earlier run's work, or work that the system's failure or a cancellation
+ * cut short. Returns whether it stays. Accepts NULL. */
+bool wm_journal_close(wm_journal *journal, wm_status outcome);
 
 /* ---- What is built in ---- */
 

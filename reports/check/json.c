@@ -29,11 +29,6 @@ void wm_add_json_file(wm_buffer *out, json_t *value)
     json_decref(value);
 }
 
-static json_t *text_or_null(const char *bytes)
-{
-    return bytes && *bytes ? text(bytes) : json_null();
-}
-
 static json_t *finding_record(const wm_check_finding *finding, wm_document *doc)
 {
     json_t *record = json_object();

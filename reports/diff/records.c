@@ -12,11 +12,6 @@ const char *wm_side_key(const wm_diff *diff, wm_side side)
     return keys[wm_diff_has_profile(diff)][side];
 }
 
-static json_t *text_or_null(const char *words)
-{
-    return *words ? text(words) : json_null();
-}
-
 static json_t *amount(double value, wm_quantity quantity)
 {
     const bool is_whole = quantity == WM_IS_COUNT || quantity == WM_IS_TIME;

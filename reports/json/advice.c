@@ -1,6 +1,7 @@
 #include "reports/json/advice.h"
 
-#include "reports/json/lists.h"
+#include "reports/json/fields.h"
+#include "reports/json/values.h"
 #include "result/figures.h"
 
 #define EDIT_TEXTS(X) X(array) X(reason) X(expression) X(cute) X(code)
@@ -45,9 +46,8 @@ static json_t *suggestion_record(const wm_outcome *before, const wm_suggestion_r
     return object;
 }
 
-json_t *wm_json_advice(const wm_gpu_result *gpu, const wm_advice *advice)
+json_t *wm_json_advice(const wm_advice *advice)
 {
-    (void)gpu;
     json_t *object = json_object(), *suggestions = json_array(), *remarks = json_array();
     for (size_t i = 0; i < advice->suggestion_count; i++)
         append(&suggestions, suggestion_record(&advice->before, &advice->suggestions[i]));

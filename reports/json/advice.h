@@ -5,7 +5,7 @@
 #include "reports/json/cursor.h"
 #include "result/result.h"
 
-json_t *wm_json_advice(const wm_gpu_result *gpu, const wm_advice *advice);
+json_t *wm_json_advice(const wm_advice *advice);
 /* NULL if there is none. */
 const wm_advice *wm_read_advice(wm_json_cursor at);
 

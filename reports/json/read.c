@@ -18,25 +18,6 @@ static const char *text(const wm_json_cursor *object, const char *key)
     return wm_cursor_text(wm_cursor_member(object, key));
 }
 
-static const char *optional_text(const wm_json_cursor *object, const char *key)
-{
-    return wm_cursor_given(wm_cursor_member(object, key)) ? text(object, key) : "";
-}
-
-typedef void item_reader(const wm_json_cursor *at, void *item);
-
-/* Reads the list into an array, in the arena, of *count items of `size` bytes. */
-static void *read_list(wm_json_cursor list, item_reader *read_item, size_t size, size_t *count)
-{
-    *count = wm_cursor_length(list);
-    char *items = wm_cursor_alloc(list, *count, size);
-    for (size_t i = 0; i < *count && list.reader->status == WM_OK; i++) {
-        const wm_json_cursor at = wm_cursor_item(&list, i);
-        read_item(&at, items + i * size);
-    }
-    return items;
-}
-
 static void check_part(const wm_json_cursor *object, const char *key, uint64_t part, uint64_t whole)
 {
     if (part > whole)
@@ -237,11 +218,6 @@ static void read_skipped(const wm_json_cursor *at, void *item)
     wm_skipped_result *skipped = item;
     read_config(at, &skipped->config);
     skipped->reason = text(at, "reason");
-}
-
-static void read_word(const wm_json_cursor *at, void *item)
-{
-    *(const char **)item = wm_cursor_text(*at);
 }
 
 static void read_command(const wm_json_cursor *at, void *item)

@@ -10,23 +10,9 @@
 const char *const wm_allowed_keys[WM_LIMIT_COUNT] = {"blocks_by_warps", "blocks_by_slots",
                                                      "blocks_by_registers", "blocks_by_shared"};
 
-static json_t *text_or_null(const char *bytes)
-{
-    return *bytes ? text(bytes) : json_null();
-}
-
 static json_t *source(const char *file, uint32_t line)
 {
     return line ? text_with_line(file, line) : json_null();
-}
-
-static json_t *dim3(wm_dim3 dim)
-{
-    json_t *list = json_array();
-    append(&list, count(dim.x));
-    append(&list, count(dim.y));
-    append(&list, count(dim.z));
-    return list;
 }
 
 static json_t *words(const char *const *items, size_t length)
@@ -246,7 +232,7 @@ json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
     put(&object, "timeline", wm_json_timeline(kernel->timeline));
     put(&object, "notes", notes(kernel));
     if (kernel->advice)
-        put(&object, "advice", wm_json_advice(gpu, kernel->advice));
+        put(&object, "advice", wm_json_advice(kernel->advice));
     return object;
 }
 

@@ -5,6 +5,7 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "base/dim3.h"
 #include "base/unicode.h"
 
 /* The next two take over `value`. On any failure the container is released and becomes NULL, which
@@ -50,6 +51,20 @@ static inline json_t *count(uint64_t value)
 static inline json_t *ratio(double value)
 {
     return isnan(value) ? json_null() : json_real(value);
+}
+
+static inline json_t *text_or_null(const char *bytes)
+{
+    return *bytes ? text(bytes) : json_null();
+}
+
+static inline json_t *dim3(wm_dim3 dim)
+{
+    json_t *list = json_array();
+    append(&list, count(dim.x));
+    append(&list, count(dim.y));
+    append(&list, count(dim.z));
+    return list;
 }
 
 #endif

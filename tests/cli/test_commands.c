@@ -154,7 +154,7 @@ static void the_format_follows_the_ending_unless_it_is_given(void)
     static const struct {
         const char *path, *options, *format;
     } cases[] = {
-        {"r.json", "", "json"}, {"r.csv", "", "csv"}, {"r.md", "", "md"},
+        {"r.json", "", "json"}, {"r.csv", "", "csv"}, {"r.html", "", "html"},
         {"r.txt", "", "text"},  {"r", "", "text"},    {"r.json", "--format csv", "csv"},
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {

@@ -9,7 +9,8 @@
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 
-static const char *const commands[] = {"analyze", "sweep", "report", "gen", "dump", "list"};
+static const char *const commands[] = {"analyze", "sweep",  "explain", "advise", "diff",
+                                       "check",   "report", "gen",     "dump",   "list"};
 
 static const char *help_of(const char *command)
 {
@@ -107,7 +108,7 @@ static void the_manual_has_every_option_and_its_examples_run(void)
             REQUIRE(sscanf(at, "%30s", option + 1) == 1, NULL);
             EXPECT_CONTAINS("docs/commands.md", page.bytes, option);
         }
-    CU_ASSERT(run_examples("manual", page.bytes, "warpmem ") >= WM_ARRAY_LEN(commands));
+    CU_ASSERT(run_examples("manual", page.bytes, "warpmem ") >= 20);
     wm_buffer_free(&page);
 }
 

@@ -226,7 +226,7 @@ size_t run_lines(const char *text, const char *lead)
     for (char *rest = copy; rest;) {
         const char *line = strsep(&rest, "\n");
         if (strncmp(line, lead, strlen(lead)) == 0) {
-            output_of(line + strlen(lead));
+            EXPECT_EQUAL(line, run_warpmem(line + strlen(lead)).status, 0);
             count++;
         }
     }
