@@ -1,5 +1,5 @@
 // Runs each case's kernel before and after its change, and fails unless both give the same bits.
-// It prints a line for each launch, so that measure.py can tell whose time the profiler took.
+// It prints a line for each launch, so that time_cases.py can tell whose time the profiler took.
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>

@@ -12,11 +12,12 @@ HERE = Path(__file__).resolve().parent
 WARPMEM = os.environ.get("WARPMEM", "warpmem")
 
 
-def advise(case: dict[str, str]) -> Any:
+def advise(case: dict[str, str]) -> dict[str, Any]:
     command = [WARPMEM, "advise", str(HERE / f"{case['file']}.cu"), "--format", "json"]
     command += [f"--{option}={case[option]}" for option in ("kernel", "grid", "block")]
     command += [f"--arg={arg}" for arg in case["args"].split()]
-    return json.loads(subprocess.check_output(command))["kernels"][0]["advice"]
+    advice: dict[str, Any] = json.loads(subprocess.check_output(command))["kernels"][0]["advice"]
+    return advice
 
 
 def times(before_ns: float, after_ns: float) -> str:
