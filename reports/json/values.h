@@ -55,7 +55,7 @@ static inline json_t *ratio(double value)
 
 static inline json_t *text_or_null(const char *bytes)
 {
-    return *bytes ? text(bytes) : json_null();
+    return bytes && *bytes ? text(bytes) : json_null();
 }
 
 static inline json_t *dim3(wm_dim3 dim)
