@@ -12,6 +12,7 @@
 
 /* A profiled program's own output comes before the table. */
 enum { LONGEST_PREAMBLE = 64 << 20, LARGEST_FILE = 1 << 30 };
+enum { NAMED_JOBS = 10 };
 
 void wm_operand_free(wm_operand *operand)
 {
@@ -123,6 +124,21 @@ wm_status wm_operand_read(wm_operand *operand, wm_buffer *text, wm_error *err)
     return wm_input_read_text(operand->input, LARGEST_FILE, text, err);
 }
 
+static void refuse_plan(const char *name, const wm_result *plan, wm_error *err)
+{
+    wm_buffer jobs = {0};
+    for (size_t i = 0; i < WM_MIN(plan->jobs.count, NAMED_JOBS); i++)
+        wm_buffer_printf(&jobs, "\n  %zu: %.30s on %.15s", i, plan->jobs.items[i]->job,
+                         plan->jobs.items[i]->gpu.name);
+    if (plan->jobs.count > NAMED_JOBS)
+        wm_buffer_printf(&jobs, "\n  and %zu more", plan->jobs.count - NAMED_JOBS);
+    wm_error_set(err, WM_ERR_INPUT,
+                 "%.300s holds the jobs of a plan; take one out by its number, as in "
+                 "jq '.jobs[0]' FILE > job.json%s",
+                 name, wm_buffer_view(&jobs));
+    wm_buffer_free(&jobs);
+}
+
 wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_error *err)
 {
     if (operand->workload) {
@@ -142,10 +158,13 @@ wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_
                             ? wm_result_parse(name, wm_buffer_span(&text), err)
                             : NULL;
     wm_buffer_free(&text);
-    if (!result || !result->jobs.count)
+    if (!result || (!result->jobs.count && !result->failure))
         return result;
+    if (result->failure)
+        wm_error_set(err, WM_ERR_INPUT, "%.300s has no figures, since that job failed: %.600s",
+                     name, result->failure);
+    else
+        refuse_plan(name, result, err);
     wm_result_free(result);
-    wm_error_set(err, WM_ERR_INPUT,
-                 "%.300s holds the jobs of a plan; take one out with: jq '.jobs[0]' FILE", name);
     return NULL;
 }

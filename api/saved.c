@@ -23,21 +23,44 @@ static wm_status read_one(const char *path, wm_result **result, wm_error *err)
     return *result ? WM_OK : err->status;
 }
 
+static void name_unread(wm_error *faults, const wm_error *first, size_t count)
+{
+    const wm_error roll = *faults;
+    wm_error_set(faults, WM_ERR_INPUT, "%zu %s could not be read%s: %.300s%s%s", count,
+                 count > 1 ? "files" : "file", count > 1 ? "; the first" : "", first->message,
+                 roll.status == WM_OK ? "" : "\n", roll.status == WM_OK ? "" : roll.message);
+}
+
+/* A shard that died leaves no file, or through a redirection an empty or a torn one. With `faults`,
+ * such files are passed over if there is a shard among the rest. */
 static wm_result *read_all(const char *const *paths, size_t count, wm_saved_result *saved,
                            wm_error *faults, wm_error *err)
 {
-    bool has_shard = false;
-    for (size_t i = 0; i < count; i++) {
-        saved[i].path = paths[i];
-        if (read_one(paths[i], &saved[i].result, err) != WM_OK || !saved[i].result) {
-            while (i--)
-                wm_result_free(saved[i].result);
-            return NULL;
+    wm_error unread = {0};
+    size_t kept = 0;
+    bool has_shard = false, goes_on = true;
+    for (size_t i = 0; i < count && goes_on; i++) {
+        wm_error why = {0};
+        saved[kept].path = paths[i];
+        if (read_one(paths[i], &saved[kept].result, &why) == WM_OK && saved[kept].result) {
+            has_shard |= saved[kept++].result->shards.count != 0;
+            continue;
         }
-        has_shard |= saved[i].result->shards.count != 0;
+        goes_on = faults && why.status == WM_ERR_INPUT;
+        if (!goes_on || unread.status == WM_OK)
+            unread = why;
     }
-    return has_shard ? wm_join_shards(saved, count, faults, err)
-                     : wm_merge_results(saved, count, err);
+    if (kept < count && !(goes_on && has_shard)) {
+        while (kept--)
+            wm_result_free(saved[kept].result);
+        *err = unread;
+        return NULL;
+    }
+    wm_result *result =
+        has_shard ? wm_join_shards(saved, kept, faults, err) : wm_merge_results(saved, kept, err);
+    if (faults && kept < count)
+        name_unread(faults, &unread, count - kept);
+    return result;
 }
 
 static wm_status check_params(const wm_result *result, const char *first_path, wm_error *err)

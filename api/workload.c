@@ -117,6 +117,13 @@ static wm_status read_pattern(wm_workload *workload, wm_span head, wm_error *err
 {
     const bool looks_like_table = is_table(head);
     const wm_status status = read_text(workload, false, err);
+    if (status == WM_ERR_INPUT && workload->can_reopen && wm_is_plan(workload->name)) {
+        const wm_error as_pattern = *err;
+        return wm_fail(
+            err, WM_ERR_INPUT,
+            "%.300s looks like a plan, which `warpmem batch` runs. As a pattern:\n%.600s",
+            workload->name, as_pattern.message);
+    }
     if (status != WM_ERR_INPUT || !looks_like_table)
         return status;
     return wm_fail(err, WM_ERR_INPUT,

@@ -85,6 +85,12 @@ static void add_failures(wm_document *doc, const wm_result *plan)
     }
 }
 
+void wm_describe_failed_job(wm_document *doc, const wm_result *job)
+{
+    wm_doc_add(doc, WM_BLOCK_TITLE, "Job %s", job_label(doc, job));
+    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "It failed: %s", failure_words(doc, job->failure));
+}
+
 static void add_command(wm_document *doc, const wm_result *plan)
 {
     wm_buffer command = {0};

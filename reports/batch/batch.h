@@ -7,6 +7,10 @@
 
 /* For a result with jobs: the best shape of each, and then wm_describe_result of each. */
 void wm_describe_batch(wm_document *doc, const wm_result *plan, size_t detailed_launches);
+/* For one that was taken out of a plan's result. */
+void wm_describe_failed_job(wm_document *doc, const wm_result *job);
+/* "it is shard 1 of 4, counted from 0", or which shards a merge lacks. */
+const char *wm_shard_words(wm_document *doc, const wm_shards *shards);
 /* Says so if the result is a shard, or lacks some. */
 void wm_add_shard_notice(wm_document *doc, const wm_result *result);
 

@@ -42,14 +42,6 @@ static void add_to_key(wm_index *runs, const wm_result *result)
         add_to_key(runs, result->jobs.items[i]);
 }
 
-static void add_word(wm_buffer *out, const wm_result *result, size_t at)
-{
-    if (at < wm_unsharded_words(result))
-        wm_buffer_printf(out, "'%.60s'", result->arguments.items[at]);
-    else
-        wm_buffer_text(out, "nothing");
-}
-
 static bool explain_command(wm_buffer *why, const wm_result *own, const wm_result *other)
 {
     const size_t own_count = wm_unsharded_words(own), other_count = wm_unsharded_words(other);
@@ -59,10 +51,13 @@ static bool explain_command(wm_buffer *why, const wm_result *own, const wm_resul
         at++;
     if (at == own_count && at == other_count)
         return false;
-    wm_buffer_text(why, "its command has ");
-    add_word(why, own, at);
-    wm_buffer_text(why, " in place of ");
-    add_word(why, other, at);
+    if (at == own_count)
+        wm_buffer_printf(why, "its command lacks '%.60s'", other->arguments.items[at]);
+    else if (at == other_count)
+        wm_buffer_printf(why, "its command also has '%.60s'", own->arguments.items[at]);
+    else
+        wm_buffer_printf(why, "its command has '%.60s' in place of '%.60s'",
+                         own->arguments.items[at], other->arguments.items[at]);
     return true;
 }
 

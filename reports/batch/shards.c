@@ -55,12 +55,8 @@ static uint64_t count_configurations(const wm_result *result)
     return count;
 }
 
-void wm_add_shard_notice(wm_document *doc, const wm_result *result)
+const char *wm_shard_words(wm_document *doc, const wm_shards *shards)
 {
-    const wm_shards *shards = &result->shards;
-    /* The plan's report has said it for all of its jobs. */
-    if (!shards->count || result->job)
-        return;
     wm_buffer text = {0};
     if (shards->held_count == 1) {
         wm_buffer_printf(&text, "it is shard %u of %u, counted from 0", shards->held[0],
@@ -69,10 +65,19 @@ void wm_add_shard_notice(wm_document *doc, const wm_result *result)
         wm_buffer_printf(&text, "of %u shards, it lacks ", shards->count);
         wm_add_shard_numbers(&text, shards, false);
     }
+    return wm_doc_take(doc, &text);
+}
+
+void wm_add_shard_notice(wm_document *doc, const wm_result *result)
+{
+    const wm_shards *shards = &result->shards;
+    /* The plan's report has said it for all of its jobs. */
+    if (!shards->count || result->job)
+        return;
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
                WM_STRONG("This result is partial") ": %s. It has %s of %s, and the best may be "
                                                    "among the others. %s merges the shards.",
-               wm_doc_take(doc, &text), wm_doc_count(doc, count_configurations(result)),
+               wm_shard_words(doc, shards), wm_doc_count(doc, count_configurations(result)),
                wm_doc_counted(doc, shards->configurations, "configuration"),
                wm_doc_code(doc, "warpmem report"));
 }

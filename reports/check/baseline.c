@@ -18,17 +18,32 @@ typedef struct {
     wm_baseline_counts counts;
 } baseline_test;
 
-/* A launch more than the baseline has is held to the same partner as the one before it. */
-static bool share_partner(baseline_test *test, wm_entry_pair *pair)
+/* The place of its kernel's last partner. NULL without memory. */
+static const wm_kernel_result **latest_of(baseline_test *test, const wm_entry_pair *pair)
 {
     size_t number = 0;
     wm_index_key_text(&test->symbols, pair->entry[WM_AFTER]->config.name);
     if (!wm_index_find(&test->symbols, &number) ||
         (number == test->latest.count && !WM_PUSH(test->latest, NULL)))
-        return false;
-    if (pair->entry[WM_BEFORE])
-        test->latest.items[number] = pair->entry[WM_BEFORE];
-    pair->entry[WM_BEFORE] = test->latest.items[number];
+        return NULL;
+    return &test->latest.items[number];
+}
+
+/* A launch more than the baseline has is held to the same partner as the one before it, or else as
+ * the first after it. A sweep's entries are in order of modelled time, which must decide nothing.
+ */
+static bool share_partners(baseline_test *test, wm_entry_pairs pairs)
+{
+    const size_t count = test->judge->result->is_sweep ? 0 : test->judge->result->kernels.count;
+    for (size_t step = 0; step < 2 * count; step++) {
+        wm_entry_pair *pair = &pairs.items[step < count ? step : 2 * count - 1 - step];
+        const wm_kernel_result **latest = latest_of(test, pair);
+        if (!latest)
+            return false;
+        if (pair->entry[WM_BEFORE])
+            *latest = pair->entry[WM_BEFORE];
+        pair->entry[WM_BEFORE] = *latest;
+    }
     return true;
 }
 
@@ -75,8 +90,8 @@ static bool test_launch(baseline_test *test, wm_entry_pair *pair)
 {
     wm_arena arena = {0};
     wm_line_pairs lines;
-    const bool fits = share_partner(test, pair) && pair_lines(test, pair, &arena, &lines) &&
-                      wm_pair_twins_by_waste(&lines, &arena);
+    const bool fits =
+        pair_lines(test, pair, &arena, &lines) && wm_pair_twins_by_waste(&lines, &arena);
     if (fits) {
         const uint32_t differences =
             pair->entry[WM_BEFORE]
@@ -141,9 +156,11 @@ static void conclude(const baseline_test *test)
     wm_judge *judge = test->judge;
     wm_document *doc = judge->doc;
     if (test->removed)
-        wm_add_remark(judge, "not_run", false,
-                      wm_doc_printf(doc, "the baseline has %s that this result does not",
-                                    wm_doc_counted(doc, test->removed, "launch")));
+        wm_add_remark(
+            judge, "not_run", false,
+            wm_doc_printf(doc, "the baseline has %s that this result does not",
+                          wm_doc_counted(doc, test->removed,
+                                         test->baseline->is_sweep ? "configuration" : "launch")));
     if (wm_result_is_partial(test->baseline))
         wm_add_remark(judge, "partial_baseline", true,
                       "the baseline is partial, so what it lacks looks like a regression");
@@ -177,7 +194,8 @@ wm_status wm_judge_baseline(wm_judge *judge, const wm_result *baseline, wm_error
     baseline_test test = {.judge = judge, .baseline = baseline};
     wm_arena arena = {0};
     wm_entry_pairs pairs;
-    bool fits = wm_match_entries(baseline, judge->result, &arena, &pairs);
+    bool fits =
+        wm_match_entries(baseline, judge->result, &arena, &pairs) && share_partners(&test, pairs);
     for (size_t i = 0; fits && i < pairs.count; i++) {
         if (pairs.items[i].entry[WM_AFTER])
             fits = test_launch(&test, &pairs.items[i]);

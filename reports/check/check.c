@@ -21,6 +21,10 @@ static wm_status refuse_idle(wm_judge *judge, wm_error *err)
 {
     wm_document *doc = judge->doc;
     const wm_result *result = judge->result;
+    if (result->shards.count && !result->kernels.count)
+        return wm_fail(err, WM_ERR_INPUT,
+                       "nothing would be checked, since this shard has no launches; `warpmem "
+                       "report` merges it with the others");
     const char *why = result->kernels.count
                           ? wm_kernel_note(&result->kernels.items[0], WM_NOTE_NOT_ANALYZED)
                           : NULL;

@@ -1,6 +1,7 @@
 /* What the figures do not cover cannot be said to keep a budget, so it fails. */
 #include <math.h>
 
+#include "reports/batch/batch.h"
 #include "reports/check/judge.h"
 
 enum { MOST_NOTES = 20 };
@@ -70,6 +71,9 @@ void wm_judge_gaps(wm_judge *judge, bool has_baseline)
 {
     const wm_result *result = judge->result;
     const size_t earlier_remarks = judge->verdict->remarks.count;
+    if (result->shards.count)
+        wm_record_breach(judge, gap_in(&result->kernels.items[0].config, WM_FAULT_PARTIAL,
+                                       wm_shard_words(judge->doc, &result->shards)));
     for (size_t i = 0; i < result->kernels.count; i++)
         judge_launch(judge, &result->kernels.items[i], has_baseline, earlier_remarks);
     for (size_t i = 0; i < result->skipped.count; i++) {

@@ -110,7 +110,10 @@ static const char *gap_words(wm_judge *judge, const wm_breach *breach, const cha
                              "far more",
                              subject);
     case WM_FAULT_PARTIAL:
-        return wm_doc_printf(doc, "the result is partial at %s: %s", subject, note);
+        return breach->launch
+                   ? wm_doc_printf(doc, "the result is partial at %s: %s", subject, note)
+                   : wm_doc_printf(doc, "the result is partial: %s. %s merges the shards", note,
+                                   wm_doc_code(doc, "warpmem report"));
     default:
         return wm_doc_printf(doc, "%s %s: %s", subject,
                              breach->launch ? "leaves work undone" : "could not run", note);

@@ -28,10 +28,11 @@ static const char *best_sentences(wm_report *report)
         return wm_doc_printf(
             doc, "The only %s to rank is " WM_STRONG("block %s") ", at an estimated %s.", noun,
             winners, time);
-    if (ties.count > 1 && ranked->items[ties.count - 1]->totals.time_ns > best)
+    const char *last_time =
+        ties.count > 1 ? wm_doc_time(doc, ranked->items[ties.count - 1]->totals.time_ns) : time;
+    if (strcmp(last_time, time) != 0)
         time = wm_doc_printf(doc, "%s to %s; the model cannot tell times within %u%% apart", time,
-                             wm_doc_time(doc, ranked->items[ties.count - 1]->totals.time_ns),
-                             gpu->tie_percent);
+                             last_time, gpu->tie_percent);
     if (ties.count == ranked->count)
         return wm_doc_printf(doc,
                              "No %s is best: " WM_STRONG("blocks %s tie") ", at an estimated %s.",

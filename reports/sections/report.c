@@ -81,6 +81,10 @@ void wm_describe_result(wm_document *doc, const wm_result *result, size_t detail
         wm_describe_batch(doc, result, detailed_launches);
         return;
     }
+    if (result->failure) {
+        wm_describe_failed_job(doc, result);
+        return;
+    }
     wm_report report;
     wm_report_open(&report, doc, result);
     if (result->view == WM_VIEW_EXPLANATION)

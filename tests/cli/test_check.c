@@ -130,6 +130,13 @@ static void gaps_fail_unless_waived(void)
     output_of("sweep vecadd --set n=4096 --blocks 32,2048 -o sweep.json");
     EXPECT_CHECKS("sweep.json --max excess=0", {"", 1, "(block 2048) could not run", 1});
 
+    output_of("sweep vecadd --set n=128 --blocks 32,64 --shard 1/3 -o shard.json");
+    EXPECT_CHECKS("shard.json --max excess=0",
+                  {"", 1, "error: the result is partial: it is shard 1 of 3", 1},
+                  {"--waive partial", 0, "passed", 0});
+    output_of("sweep vecadd --set n=128 --blocks 32,64 --shard 2/3 -o shard.json");
+    EXPECT_CHECKS("shard.json", {"--max excess=0", 2, "this shard has no launches", 0});
+
     output_of("dump vecadd --set n=128 --block 32 -o whole.csv");
     wm_buffer trace = read_file("whole.csv");
     write_bytes("cut.csv", trace.bytes, trace.length - 200);
@@ -254,6 +261,26 @@ static void copies_and_launches_share_a_message(void)
                   {"--baseline one.json", 0, "2 sites compared", 0});
 }
 
+static void an_extra_launch_may_come_first(void)
+{
+#define SHAPED "kernel,launch,block_dim,site,space,op,width,lane0,lane1\n"
+    write_text("one.csv", SHAPED "k,1,32,s,global,load,4,0,64\n");
+    write_text("two.csv", SHAPED "k,1,64,s,global,load,4,0,64\nk,2,32,s,global,load,4,0,64\n");
+    output_of("analyze one.csv -o one.json");
+    EXPECT_CHECKS("two.csv", {"--baseline one.json", 0, "2 sites compared", 0});
+}
+
+/* Whether it ranks before the baseline's or after it. */
+static void a_new_configuration_has_only_new_sites(void)
+{
+#define STRIDES "strided --set n=4096 --block 256 --vary stride="
+    output_of("sweep " STRIDES "2,4 -o slow.json");
+    output_of("sweep " STRIDES "1,2 -o fast.json");
+    output_of("sweep " STRIDES "1,2,4 -o all.json");
+    EXPECT_CHECKS("all.json", {"--baseline slow.json", 0, "4 sites compared, 2 new", 0},
+                  {"--baseline fast.json", 1, "4 sites compared, 2 new", 2});
+}
+
 /* A total's key means the same at a site as in the totals. */
 static void sites_add_up_to_the_totals(void)
 {
@@ -280,4 +307,5 @@ TEST_MAIN(TEST(budgets_hold_for_each_site), TEST(scopes_and_waivers),
           TEST(it_never_passes_by_default), TEST(modelled_figures_need_a_tolerance),
           TEST(gaps_fail_unless_waived), TEST(regressions_from_a_baseline),
           TEST(a_baseline_made_differently_is_named), TEST(copies_and_launches_share_a_message),
-          TEST(another_recording_has_other_addresses), TEST(sites_add_up_to_the_totals))
+          TEST(another_recording_has_other_addresses), TEST(an_extra_launch_may_come_first),
+          TEST(a_new_configuration_has_only_new_sites), TEST(sites_add_up_to_the_totals))

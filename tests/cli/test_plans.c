@@ -1,4 +1,5 @@
 /* Plans: what their jobs mean, jobs that fail, and files as people write them. */
+#include <jansson.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -79,6 +80,13 @@ static void a_failed_job_does_not_stop_the_rest(void)
     EXPECT_CONTAINS("its name", run_warpmem("report all.json --format md").out, "| `=a\\|<b>` ");
     CU_ASSERT_FALSE(file_exists("all.json.journal"));
     expect_refusal("report all.json all.json", 2, "all.json holds all the jobs of a plan");
+    expect_refusal("diff all.json all.json", 2, "4: wide on h100");
+    json_t *all = json_load_file("all.json", 0, NULL);
+    json_dump_file(json_array_get(json_object_get(all, "jobs"), 4), "wide.json", 0);
+    json_decref(all);
+    expect_refusal("diff wide.json vecadd", 2, "wide.json has no figures, since that job failed");
+    EXPECT_CONTAINS("alone", output_of("report wide.json"), "It failed: ");
+    expect_refusal("check plan.ini --max excess=0", 2, "plan.ini looks like a plan");
 
     /* With two, k=2 and k=4 fail in one shard; with three, in two. */
     for (uint32_t count = 2; count <= 3; count++) {

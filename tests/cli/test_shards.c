@@ -95,6 +95,14 @@ static void missing_and_repeated_shards_are_named(void)
                     "This result is partial: of 7 shards, it lacks 0, 3, 5 and 6.");
     EXPECT_TEXT("the rest", output_of("report s0.json s3.json some.json s5.json s6.json"),
                 output_of(MIXED));
+
+    write_text("torn.json", "{\"format_version\"");
+    const outcome torn = run_warpmem("report --partial torn.json s1.json gone.json s2.json");
+    EXPECT_CONTAINS("torn", torn.out, "It has 4 of 12 configurations");
+    EXPECT_CONTAINS("torn", torn.errors, "2 files could not be read; the first: torn.json");
+    EXPECT_CONTAINS("torn", torn.errors, "shards 0 and 3 to 6 of 7 are missing");
+    expect_refusal("report torn.json s1.json", 2, "torn.json");
+    expect_refusal("report --partial torn.json gone.json", 2, "torn.json");
 }
 
 static void expect_foreign(const char *why)

@@ -38,6 +38,11 @@ static void test_times_within_the_margin_tie(void)
     wm_result_mark_ties(result);
     EXPECT_EQUAL("a winner ties with nothing", number_in(result, 0, "ties"), 0);
     wm_result_free(result);
+
+    result = contest(10001);
+    REQUIRE(wm_result_rank(result, &err) == WM_OK, &err);
+    EXPECT_CONTAINS("no range", squeezed(result, "text"), "tie, at an estimated 10.00 us.");
+    wm_result_free(result);
 }
 
 static void with_conflicts(wm_kernel_result *own)
