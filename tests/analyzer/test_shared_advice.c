@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analyzer/advice/search.h"
+#include "tests/support/compilers.h"
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 #include "tests/support/patterns.h"
@@ -290,6 +291,25 @@ static void test_cuda_declarations_give_elements_and_rows(void)
     wm_result_free(result);
 }
 
+static void test_a_pasted_swizzle_keeps_the_compilers_vectors(void)
+{
+    static const char source[] = "__global__ void k(float *o) {\n"
+                                 "  __shared__ float t[32][32];\n"
+                                 "  int x = threadIdx.x, y = threadIdx.y;\n"
+                                 "  t[y][x] = o[32 * y + x];\n"
+                                 "  __syncthreads();\n"
+                                 "  float sum = 0;\n"
+                                 "  for (int k = 0; k < 32; k++) sum += t[x][k];\n"
+                                 "  o[32 * y + x] = sum;\n"
+                                 "}\n";
+    static const char options[] = "grid=1 block=32x32";
+    need_compiler(NULL);
+    write_text("k.cu", source);
+    wm_result *result = advised("k.cu", options);
+    expect_paste_holds(source, "k.cu", options, need(result, WM_EDIT_SWIZZLE));
+    wm_result_free(result);
+}
+
 /* Returns the widest access. */
 static uint32_t write_random_pattern(uint64_t *seed, uint32_t columns, wm_buffer *text)
 {
@@ -371,4 +391,5 @@ TEST_MAIN(TEST(test_known_cases_are_solved_from_patterns_and_traces),
           TEST(test_tiles_of_one_array_are_searched_apart),
           TEST(test_what_no_layout_helps_gets_none),
           TEST(test_cuda_declarations_give_elements_and_rows),
+          TEST(test_a_pasted_swizzle_keeps_the_compilers_vectors),
           TEST(test_random_tiles_keep_their_data_and_never_get_worse))

@@ -148,6 +148,10 @@ static void add_reason(wm_buffer *out, const wm_tile_change *change)
     if (change->tile->widest > layout->element_bytes)
         wm_buffer_printf(out, " Accesses of %u bytes stay whole and aligned.",
                          change->tile->widest);
+    if (change->tile->widest > layout->element_bytes && compiler && choice->as_declared &&
+        choice->origin != WM_ROW_DECLARED)
+        wm_buffer_text(out, " But if the compiler joined them from single elements, this index may "
+                            "keep it from doing so: declare rows, or analyze the changed kernel.");
     if (wm_tile_has_fragments(change->launch, change->tile))
         wm_buffer_printf(out, " Give WMMA's loads and stores a leading dimension of %u bytes.",
                          (layout->row + layout->pad) * layout->element_bytes);

@@ -63,6 +63,22 @@ void wm_add_subscripts(wm_buffer *out, const wm_tile_layout *layout, wm_span row
     wm_add_operand(out, column);
 }
 
+void wm_add_swizzled_vectors(wm_buffer *out, const wm_tile_layout *layout, uint32_t joined,
+                             wm_span row, wm_span column)
+{
+    wm_buffer_add(out, row.start, row.length);
+    wm_buffer_text(out, "][((");
+    wm_add_operand(out, column);
+    wm_buffer_printf(out, " / %u) ^ (", joined);
+    wm_add_operand(out, row);
+    add_factor(out, '/', layout->group);
+    add_factor(out, '%', layout->phases);
+    add_factor(out, '*', layout->unit / joined);
+    wm_buffer_printf(out, ")) * %u + ", joined);
+    wm_add_operand(out, column);
+    wm_buffer_printf(out, " %% %u", joined);
+}
+
 void wm_add_place(wm_buffer *out, const wm_tile_layout *layout, wm_span row, wm_span column)
 {
     const bool only_widens = layout->pad && layout->group == 1;

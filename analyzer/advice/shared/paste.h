@@ -28,7 +28,10 @@ void wm_add_operand(wm_buffer *out, wm_span text);
 void wm_add_flat_index(wm_buffer *out, const wm_tile_layout *layout, wm_span index);
 /* The last two subscripts of that element, with "][" between them. */
 void wm_add_subscripts(wm_buffer *out, const wm_tile_layout *layout, wm_span row, wm_span column);
-/* Its place among all the elements. */
+/* Those of a swizzle, such that a compiler still sees each `joined` elements side by side. */
+void wm_add_swizzled_vectors(wm_buffer *out, const wm_tile_layout *layout, uint32_t joined,
+                             wm_span row, wm_span column);
+/* An element's place among all the elements. */
 void wm_add_place(wm_buffer *out, const wm_tile_layout *layout, wm_span row, wm_span column);
 
 /* ---- rewrite.c ---- */

@@ -13,6 +13,7 @@ typedef struct {
     const wm_array *array;
     const wm_layout_choice *choice;
     uint32_t rank;
+    uint32_t joined; /* elements that a compiler may have made one access of */
     wm_buffer *out;
 } rewriter;
 
@@ -76,6 +77,15 @@ static void add_dimensions(const rewriter *r, wm_span first, wm_span last)
     }
 }
 
+/* After a plain XOR, nvcc loads one by one the neighbours that it had joined. Code that takes an
+ * element's address makes its own vectors. */
+static bool needs_whole_vectors(const rewriter *r, wm_span before, wm_span last)
+{
+    before = wm_span_trim(before);
+    return r->joined > 1 && !r->choice->layout.pad && can_repeat(last) &&
+           !(before.length && end_of(before)[-1] == '&');
+}
+
 /* Writes from *done up to the end of the mention's last subscript, if that changes. */
 static bool edit_mention(const rewriter *r, const wm_mention *mention, bool declares, wm_span after,
                          const char **done)
@@ -100,6 +110,8 @@ static bool edit_mention(const rewriter *r, const wm_mention *mention, bool decl
         add_dimensions(r, first, last);
     else if (r->rank == 1)
         wm_add_flat_index(r->out, &r->choice->layout, last);
+    else if (needs_whole_vectors(r, mention->before, last))
+        wm_add_swizzled_vectors(r->out, &r->choice->layout, r->joined, first, last);
     else
         wm_add_subscripts(r->out, &r->choice->layout, first, last);
     *done = end_of(last);
@@ -172,7 +184,9 @@ bool wm_rewrite_lines(wm_buffer *out, const wm_tile_change *change)
     if (!wm_next_mention(&declaration, array->name, &declared) || !declared.count ||
         (declared.count > 1) != (array->row_bytes != 0))
         return false;
-    const rewriter r = {array, change->choice, declared.count, out};
+    const uint32_t joined =
+        change->launch->compiler ? change->tile->widest / change->choice->layout.element_bytes : 1;
+    const rewriter r = {array, change->choice, declared.count, joined, out};
     wm_location lines[MOST_LINES];
     const size_t count = list_lines(change, lines);
     for (size_t i = 0; i < count; i++)
