@@ -60,10 +60,39 @@ static wm_status keep_advice(adviser *self, const wm_search *search, wm_advice *
     return *kept && advice.suggestions && advice.remarks ? WM_OK : wm_fail_memory(err);
 }
 
+/* Says what waste the search passes over, so that silence is not taken for a clean bill. */
+static wm_status remark_on_scope(wm_search *search, wm_error *err)
+{
+    bool is_searched = false, is_left_out = false;
+    const wm_site_result *other = NULL;
+    for (size_t i = 0; i < search->before->site_count; i++) {
+        const wm_site_result *site = &search->before->sites[i];
+        if (site->counts.transactions <= site->counts.ideal_transactions)
+            continue;
+        if (site->space != WM_SPACE_GLOBAL && site->space != WM_SPACE_SHARED)
+            other = other ? other : site;
+        else if (search->only_array && strcmp(site->array, search->only_array) == 0)
+            is_searched = true;
+        else
+            is_left_out = true;
+    }
+    if (other)
+        WM_TRY(wm_search_remark(search, err,
+                                "Accesses to %s memory go beyond their ideal, and get no advice; "
+                                "'warpmem explain' shows why they do.",
+                                wm_space_names[other->space]));
+    if (!search->only_array || is_searched || !is_left_out)
+        return WM_OK;
+    return wm_search_remark(search, err,
+                            "Only %s was searched, and it has no excess sectors or bank conflicts.",
+                            search->only_array);
+}
+
 static wm_status search_and_try(adviser *self, wm_search *search, wm_relauncher *relauncher,
                                 wm_error *err)
 {
     const wm_outcome *before = &self->trials.before;
+    WM_TRY(remark_on_scope(search, err));
     if (before->shared_bank_conflicts)
         WM_TRY(wm_search_shared(search, err));
     if (before->global_excess)

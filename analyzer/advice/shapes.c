@@ -84,8 +84,9 @@ static wm_status suggest_exchange(shaper *s, const wm_outcome *after, wm_error *
         .expression = "blockIdx.y * blockDim.y + threadIdx.y",
         .code = launch
                     ? wm_arena_printf(arena,
-                                      "int row = blockIdx.y * blockDim.y + threadIdx.y; // was x\n"
-                                      "int col = blockIdx.x * blockDim.x + threadIdx.x; // was y\n"
+                                      "// For example; every other .x and .y changes too:\n"
+                                      "int row = blockIdx.y * blockDim.y + threadIdx.y; // was .x\n"
+                                      "int col = blockIdx.x * blockDim.x + threadIdx.x; // was .y\n"
                                       "%s",
                                       launch)
                     : NULL};
@@ -108,6 +109,13 @@ static wm_status try_exchange(shaper *s, wm_error *err)
     }
     if (!s->search->column_walk || s->trials->before.shared_wavefronts)
         return WM_OK;
+    if (s->threads.z > 1)
+        return wm_search_remark(
+            s->search, err,
+            "The lanes walk down a column of %s, and exchanging x and y does not "
+            "cure the launch. If it is z that goes along the rows, exchange x "
+            "and z, which was not tried.",
+            s->search->column_walk);
     return wm_search_remark(
         s->search, err,
         "The lanes walk down a column of %s, and exchanging x and y does not "
@@ -128,6 +136,19 @@ static bool is_worth_trying(const shaper *s, wm_dim3 block)
             (block.x >= NARROWEST_IN_3D && block.x < WIDEST && block.z <= DEEPEST));
 }
 
+static wm_status remark_on_part_of_a_warp(shaper *s, wm_error *err)
+{
+    if (wm_dim3_volume(s->launch->block) % WM_WARP_LANES == 0 ||
+        wm_dim3_volume(s->launch->grid) == 1 || !s->trials->before.global_excess)
+        return WM_OK;
+    return wm_search_remark(
+        s->search, err,
+        "A block of %s is no whole number of warps, but none that was tried is "
+        "faster and does the same work. The code may be written for this block, "
+        "or lack a check of its bounds.",
+        wm_dim3_format(s->launch->block).text);
+}
+
 static wm_status try_blocks(shaper *s, wm_error *err)
 {
     wm_dim3 shapes[WM_MOST_SENSIBLE_SHAPES];
@@ -137,7 +158,7 @@ static wm_status try_blocks(shaper *s, wm_error *err)
         if (is_worth_trying(s, shapes[i]))
             WM_TRY(consider(s, shapes[i], false, &best, err));
     if (best.time_ns == UINT64_MAX)
-        return WM_OK;
+        return *s->relauncher->refusal.message ? WM_OK : remark_on_part_of_a_warp(s, err);
     wm_arena *arena = s->search->arena;
     const wm_edit edit = {
         .kind = WM_EDIT_BLOCK,

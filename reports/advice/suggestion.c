@@ -162,6 +162,9 @@ static const char *why_no_gain(wm_report *report, const wm_outcome *before, cons
     if ((double)after->time_ns > (double)before->time_ns * margin)
         return wm_doc_printf(doc, "the launch would take %s",
                              wm_how_much_slower(doc, after->time_ns, before->time_ns));
+    if (strcmp(before->bottleneck, "kernel launch") == 0)
+        return "the launch is so small that starting it takes most of the time. A larger one may "
+               "gain";
     const bool absorbed = after->global_sectors < before->global_sectors &&
                           (double)before->dram_sectors <= (double)after->dram_sectors * margin;
     return wm_doc_printf(doc, "%sthe launch is bound by %s",

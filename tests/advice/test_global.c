@@ -173,6 +173,8 @@ static void test_wrong_fixes_are_not_offered(void)
         {"rows that the code runs across",
          "domain 16384; global float a[64][257];" G "load a[(g + 1) / 257][(g + 1) % 257];", "",
          WM_EDIT_PITCH},
+        {"a flat array in blocks of 100", "domain 4000; global float a[4000];" G "store a[g];",
+         "block=100", WM_EDIT_PITCH},
         {"both neighbours of a stencil",
          "domain 4096; global float a[4200];" G "load a[g + 31]; load a[g + 32]; load a[g + 33];",
          "", WM_EDIT_ALIGNMENT},
@@ -184,6 +186,36 @@ static void test_wrong_fixes_are_not_offered(void)
     for (size_t i = 0; i < WM_ARRAY_LEN(wrong); i++) {
         wm_result *result = advised(wrong[i].pattern, wrong[i].options);
         EXPECT_EQUAL(wrong[i].name, find(result, wrong[i].kind) != NULL, false);
+        wm_result_free(result);
+    }
+}
+
+static void test_rows_are_padded_by_whole_pixels(void)
+{
+    static const char *const cases[][2] = {
+        {"domain 256, 64; global float3 a[64][1001];" XY "load a[y][x].x;", "from 1001 to 1024 el"},
+        {"domain 256, 64; global char a[200000];" XY "load a[3 * (y * 1001 + x)];",
+         "from 3003 to"}};
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        wm_result *result = advised(cases[i][0], "block=16x16");
+        const wm_suggestion_result *found = find(result, WM_EDIT_PITCH);
+        EXPECT_CONTAINS(cases[i][0], found ? found->edits->title : "", cases[i][1]);
+        wm_result_free(result);
+    }
+}
+
+static void test_waste_that_stays_is_named(void)
+{
+    static const char *const cases[][3] = {
+        {"constant float c[32]; load c[threadIdx.x];", "", "to constant memory"},
+        {"transpose", "set=n=64 array=in", "Only in was searched"},
+        {"domain 4096; global float a[5000];" G "store a[g];", "block=33", "no whole number of"},
+        {"grid 1; global float a[8][8][64]; store a[threadIdx.x][threadIdx.y][threadIdx.z];",
+         "block=8x8x8", "exchange x and z"}};
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        wm_result *result = advised(cases[i][0], cases[i][1]);
+        const wm_advice *advice = result->kernels.items->advice;
+        EXPECT_CONTAINS(cases[i][0], advice->remark_count ? advice->remarks[0] : "", cases[i][2]);
         wm_result_free(result);
     }
 }
@@ -250,5 +282,6 @@ TEST_MAIN(TEST(test_each_kind_of_fix_is_found_in_a_pattern), TEST(test_and_in_it
           TEST(test_the_exchange_is_what_the_edited_kernel_does),
           TEST(test_an_exchange_reaches_through_barriers), TEST(test_double3_gains_nothing),
           TEST(test_clean_kernels_get_nothing), TEST(test_wrong_fixes_are_not_offered),
+          TEST(test_rows_are_padded_by_whole_pixels), TEST(test_waste_that_stays_is_named),
           TEST(test_a_tiny_block_is_questioned), TEST(test_fixes_of_different_arrays_are_joined),
           TEST(test_saved_advice_reads_the_same), TEST(test_an_array_can_be_picked))

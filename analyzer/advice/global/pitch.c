@@ -43,7 +43,7 @@ static void vote_by_threads(const wm_array_search *s, const wm_sampled_request *
         y[i] = (int64_t)block.y * launch->block.y + thread.y;
         address[i] = lane_address(both[i], lane);
     }
-    const int64_t step = launch->sites.items[a->site].width;
+    const int64_t step = s->stride ? (int64_t)s->stride : launch->sites.items[a->site].width;
     if (address[1] - address[0] < INT64_MAX / 2 && address[0] - address[1] < INT64_MAX / 2)
         vote(poll, address[1] - address[0] - (x[1] - x[0]) * step, y[1] - y[0]);
 }
@@ -86,14 +86,34 @@ static bool has_such_rows(const wm_array_search *s, uint64_t origin, uint64_t ro
     return row % array->widest == 0 && row < array->end - origin;
 }
 
+/* The next multiple of `unit` from `bytes` on that is whole elements, if the row is. */
+static uint64_t whole_elements(const wm_array_search *s, uint64_t row, uint64_t bytes,
+                               uint64_t unit)
+{
+    uint64_t pitch = wm_round_up(bytes, unit);
+    while (row % s->element_bytes == 0 && pitch % s->element_bytes)
+        pitch += unit;
+    return pitch;
+}
+
 /* Lanes that are whole lines apart all use the same banks of L1, and a sector more parts them. On
  * an H100 that made a column of loads 2.6 times as fast, and one of stores 5 to 10% slower. */
 static uint64_t pitch_for(const wm_array_search *s, uint64_t row)
 {
     if (row % WM_LINE_BYTES == 0)
-        return s->stride == row && !s->array->is_written ? row + WM_SECTOR_BYTES : row;
-    const uint64_t lines = wm_round_up(row, WM_LINE_BYTES);
-    return lines - row <= row / MOST_GROWTH ? lines : wm_round_up(row, WM_SECTOR_BYTES);
+        return s->stride == row && !s->array->is_written
+                   ? whole_elements(s, row, row + 1, WM_SECTOR_BYTES)
+                   : row;
+    const uint64_t lines = whole_elements(s, row, row, WM_LINE_BYTES);
+    return lines - row <= row / MOST_GROWTH ? lines : whole_elements(s, row, row, WM_SECTOR_BYTES);
+}
+
+/* Blocks of 100 threads cut a flat array into what look like rows, but the fault is the block's. */
+static bool is_one_block(const wm_array_search *s, uint64_t row)
+{
+    const wm_launch *launch = &s->search->kernel->launch;
+    return launch->block.y == 1 && launch->grid.y == 1 &&
+           row == launch->block.x * (s->stride ? s->stride : s->array->narrowest);
 }
 
 static void consider(const wm_array_search *s, uint64_t row, wm_global_layout *best,
@@ -151,8 +171,11 @@ wm_status wm_search_pitch(const wm_array_search *s, wm_error *err)
     wm_global_layout best = {0};
     wm_global_score score = s->before;
     const double least = wm_poll_lead(&poll) / LEAST_SUPPORT;
-    while (poll.count && wm_poll_lead(&poll) >= least)
-        consider(s, wm_poll_take(&poll), &best, &score);
+    while (poll.count && wm_poll_lead(&poll) >= least) {
+        const uint64_t row = wm_poll_take(&poll);
+        if (declared || !is_one_block(s, row))
+            consider(s, row, &best, &score);
+    }
     if (!wm_layout_saves(s, score) && 2 * score.passes > s->before.passes)
         return WM_OK;
     describe(s, &best, declared != 0);

@@ -101,11 +101,12 @@ static wm_status offer(const wm_array_search *s, wm_op op, uint32_t width, const
         .code = op == WM_OP_LOAD
                     ? wm_arena_printf(arena,
                                       "%s v = reinterpret_cast<const %s *>(%s)[i / %u]; // values "
-                                      "i to i + %u",
-                                      type, type, name, joined, joined - 1)
-                    : wm_arena_printf(
-                          arena, "reinterpret_cast<%s *>(%s)[i / %u] = v; // values i to i + %u",
-                          type, name, joined, joined - 1),
+                                      "i to i + %u, of %u bytes each",
+                                      type, type, name, joined, joined - 1, narrow)
+                    : wm_arena_printf(arena,
+                                      "reinterpret_cast<%s *>(%s)[i / %u] = v; // values i to i + "
+                                      "%u, of %u bytes each",
+                                      type, name, joined, joined - 1, narrow),
         .element_bytes = narrow,
         .access_bytes = width};
     if (!search->widening.widths)
