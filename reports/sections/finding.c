@@ -41,7 +41,7 @@ static const char *best_sentences(wm_report *report)
     const wm_kernel_result *slowest = ranked->items[ranked->count - 1];
     return wm_doc_printf(doc,
                          "The best %s is %s" WM_STRONG(
-                             "%s%s") ", at an estimated %s. The slowest of %s, %s, takes %s.",
+                             "%s%s") ", at an estimated %s. The slowest of %s, block %s, takes %s.",
                          noun, ties.count > 1 ? "a tie between " : "",
                          ties.count > 1 ? "blocks " : "block ", winners, time,
                          wm_doc_count(doc, ranked->count),

@@ -113,7 +113,7 @@ static void doubts_are_noted(void)
         {WITH("sm_100", ""), "domain=32", "the h100 (sm_90) cannot run", WM_NOTE_WARNING, true},
         {WITH("sm_90a", ""), "domain=32", "cannot run", WM_NOTE_WARNING, false},
         {WITH("sm_90a", ""), "domain=32 gpu=next.ini", "cannot run", WM_NOTE_WARNING, true},
-        {WITH("sm_80", ""), "domain=32", "cannot run", WM_NOTE_WARNING, false},
+        {WITH("sm_80", ""), "domain=32", "sm_80", WM_NOTE_WARNING, false},
         {KERNELS "streaming.ptx", "kernel=gather set=n=32 domain=n arg=index=rand:n:8:i64",
          "'index' is declared to hold i32, but was given the bytes of i64", WM_NOTE_WARNING, true},
         {KERNELS "triton_softmax.ptx", "set=cols=16 grid=1", "Triton's .json", WM_NOTE_WARNING,

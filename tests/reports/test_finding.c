@@ -17,10 +17,11 @@ static void test_the_best_shape_and_ties(void)
         const char *sentence;
     } cases[] = {
         {{4000, 6000},
-         "The best shape is block 32, at an estimated 4.00 us. The slowest of 2, 64, takes 50% "
+         "The best shape is block 32, at an estimated 4.00 us. The slowest of 2, block 64, takes "
+         "50% "
          "longer."},
         {{9000, 1000, 3000},
-         "is block 64, at an estimated 1.00 us. The slowest of 3, 32, takes 9.0"},
+         "is block 64, at an estimated 1.00 us. The slowest of 3, block 32, takes 9.0"},
         {{100000, 101500}, "takes 1.5% longer"},
         {{100000, 100003}, "takes 3 ns longer"},
         {{25000000, 50000000}, "at an estimated 25.00 ms"},

@@ -51,12 +51,14 @@ static wm_status note_registers(const wm_ptx_kernel *kernel, wm_launch *launch, 
     return WM_OK;
 }
 
-/* Code for sm_90a runs on that architecture alone; other code also on all later ones. */
+/* Code for sm_90a runs on that architecture alone; other code also on all later ones, for which
+ * the driver assembles it anew. So the launch has the GPU's, and no second warning. */
 static wm_status note_target(const wm_binder *b, wm_launch *launch)
 {
     const wm_ptx_module *module = b->kernel->code->module;
     const uint32_t architecture = b->request->architecture;
     const bool is_specific = *module->target && module->target[strlen(module->target) - 1] == 'a';
+    launch->architecture = architecture ? architecture : module->architecture;
     if (!architecture || module->architecture == architecture ||
         (module->architecture < architecture && !is_specific))
         return WM_OK;

@@ -59,7 +59,6 @@ static void describe_launch(wm_ptx_lowering *l)
     launch->block = l->binding->block;
     launch->static_shared = (uint32_t)WM_MIN(l->body->space_bytes[WM_PTX_SHARED], INT32_MAX);
     launch->dynamic_shared = l->binding->dynamic_shared;
-    launch->architecture = l->body->module->architecture;
 }
 
 static void lower(wm_ptx_lowering *l)
