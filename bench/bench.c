@@ -10,11 +10,10 @@
 #include "bench/timing.h"
 #include "tests/support/launches.h"
 #include "tests/support/reference.h"
-#include "tests/support/runs.h"
 
 enum { REPLAY_ROUNDS = 2, CORE_ROUNDS = 4, TRACE_MEGABYTES = 5000 };
 
-static double time_run(run_verb *verb, const char *workload, const char *options, uint32_t jobs)
+double time_run(run_verb *verb, const char *workload, const char *options, uint32_t jobs)
 {
     char words[128];
     snprintf(words, sizeof words, "%s jobs=%u", options, jobs);
@@ -146,13 +145,15 @@ static void bench_two_cores(void)
     printf("Two cores against one, in seconds\n%-20s %10s %10s %8s %11s\n", "", "one", "two",
            "ratio", "two copies");
     bench_cores((job){"sweep stencil5", wm_sweep, "stencil5", ""});
+    bench_cores((job){"analyze vecadd", wm_analyze, "vecadd", "set=n=67108864"});
     bench_cores((job){"analyze stencil5", wm_analyze, "stencil5", "set=ny=16384"});
 }
 
 int main(int count, char **words)
 {
     static const wm_error usage = {
-        .message = "usage: bench [memory|executor|replay|cores|traces [MB]|raw MB|grouped MB]"};
+        .message = "usage: bench [memory|executor|replay|floor|start|cores|traces [MB]|raw "
+                   "MB|grouped MB]"};
     const uint32_t megabytes = count > 2 ? (uint32_t)strtoul(words[2], NULL, 10) : TRACE_MEGABYTES;
     if (megabytes == 0)
         give_up(&usage);
@@ -165,10 +166,9 @@ int main(int count, char **words)
     static const struct {
         const char *name;
         void (*run)(void);
-    } parts[] = {{"memory", bench_memory},
-                 {"executor", bench_executor},
-                 {"replay", bench_replay},
-                 {"cores", bench_two_cores}};
+    } parts[] = {{"memory", bench_memory}, {"executor", bench_executor},
+                 {"replay", bench_replay}, {"floor", bench_floor},
+                 {"start", bench_start},   {"cores", bench_two_cores}};
     bool ran = count == 1 || strcmp(words[1], "traces") == 0;
     if (ran)
         bench_traces(megabytes);

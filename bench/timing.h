@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#include "warpmem.h"
+#include "tests/support/runs.h"
 
 static inline _Noreturn void give_up(const wm_error *err)
 {
@@ -22,7 +22,11 @@ static inline double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
+double time_run(run_verb *verb, const char *workload, const char *options, uint32_t jobs);
+
 void bench_executor(void);
+void bench_floor(void);
+void bench_start(void);
 /* `megabytes` is the size of the trace whose peak memory is taken. */
 void bench_traces(uint32_t megabytes);
 
