@@ -4,7 +4,7 @@ file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(test_support STATIC ${support_sources})
 add_library(test_cunit INTERFACE)
 warpmem_require(test_cunit libcunit1-dev CUnit/Basic.h cunit)
-target_link_libraries(test_support PUBLIC warpmem_static warpmem_internal test_cunit)
+target_link_libraries(test_support PUBLIC warpmem_full warpmem_internal test_cunit)
 target_compile_definitions(test_support PUBLIC
   WARPMEM_SOURCE_DIR="${PROJECT_SOURCE_DIR}" WARPMEM_PROGRAM="${PROJECT_BINARY_DIR}/warpmem")
 
