@@ -24,8 +24,8 @@ static const struct {
     {"blind", "median3x3 scan_tree csr_vector", {0.4, 1.2, 1.2, 1.2, 0.3, 5.8, 2}},
 };
 
-/* The sanitizers slow a replay severalfold, and change none of its figures. */
-#ifdef WARPMEM_SANITIZED
+/* Sanitizers and emulators slow a replay severalfold, and change none of its figures. */
+#ifdef WARPMEM_SLOWED
 enum { SUBSETS_TO_RUN = 1 };
 #else
 enum { SUBSETS_TO_RUN = WM_ARRAY_LEN(subsets) };

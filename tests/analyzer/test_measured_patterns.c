@@ -6,8 +6,8 @@
 #include "tests/support/model_errors.h"
 #include "tests/support/runs.h"
 
-/* The sanitizers slow a replay severalfold, and a smaller sample exercises the same code. */
-#ifdef WARPMEM_SANITIZED
+/* Sanitizers and emulators slow a replay severalfold, and a smaller sample runs the same code. */
+#ifdef WARPMEM_SLOWED
 enum { EVERY_NTH_ROW = 1000, SAMPLE_HAS_LIMITS = false };
 #else
 enum { EVERY_NTH_ROW = 9, SAMPLE_HAS_LIMITS = true };

@@ -7,9 +7,9 @@
 #include "tests/support/measurements.h"
 #include "tests/support/recording.h"
 
-/* Every kernel's first row, and every so many after it. The sanitizers slow a replay severalfold,
- * so they get the small launches only. */
-#ifdef WARPMEM_SANITIZED
+/* Every kernel's first row, and every so many after it. Sanitizers and emulators slow a replay
+ * severalfold, so they get the small launches only. */
+#ifdef WARPMEM_SLOWED
 enum { EVERY_NTH_ROW = 1000, MOST_INSTRUCTIONS = 5000000 };
 #else
 enum { EVERY_NTH_ROW = 6, MOST_INSTRUCTIONS = INT32_MAX };
