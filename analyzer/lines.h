@@ -56,10 +56,11 @@ static inline uint64_t wm_words_touched(uint64_t first, uint32_t width)
            (UINT64_C(1) << first / WM_WORD_BYTES);
 }
 
+/* Marks each byte that is not zero in its top bit, and gathers those with one product. */
 static inline uint32_t wm_sectors_touched(uint32_t words)
 {
-    return (uint32_t)((words & 0xff) != 0) | (uint32_t)((words & 0xff00) != 0) << 1 |
-           (uint32_t)((words & 0xff0000) != 0) << 2 | (uint32_t)((words & 0xff000000) != 0) << 3;
+    const uint32_t marks = (((words & 0x7f7f7f7fU) + 0x7f7f7f7fU) | words) & 0x80808080U;
+    return marks * 0x00204081U >> 28;
 }
 
 static inline uint32_t wm_sectors_filled(uint32_t words)

@@ -37,13 +37,17 @@ static WM_ALWAYS_INLINE uint32_t use_line(bare_loop *loop, uint64_t line, uint32
 /* Only neighbouring lanes are joined, which is all that these patterns need. */
 static WM_ALWAYS_INLINE uint32_t serve(bare_loop *loop, const uint64_t *addresses)
 {
-    uint64_t differing = 0, sectors = 0;
-    for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++) {
-        differing |= addresses[lane] ^ addresses[0];
-        sectors |= UINT64_C(1) << addresses[lane] % WM_LINE_BYTES / WM_SECTOR_BYTES;
+    typedef uint64_t four __attribute__((vector_size(4 * sizeof(uint64_t))));
+    four differing = {0}, sectors = {0};
+    for (uint32_t lane = 0; lane < WM_WARP_LANES; lane += 4) {
+        four some;
+        memcpy(&some, addresses + lane, sizeof some);
+        differing |= some ^ addresses[0];
+        sectors |= (four){1, 1, 1, 1} << some % WM_LINE_BYTES / WM_SECTOR_BYTES;
     }
-    if (differing < WM_LINE_BYTES)
-        return use_line(loop, addresses[0] / WM_LINE_BYTES, (uint32_t)sectors);
+    if ((differing[0] | differing[1] | differing[2] | differing[3]) < WM_LINE_BYTES)
+        return use_line(loop, addresses[0] / WM_LINE_BYTES,
+                        (uint32_t)(sectors[0] | sectors[1] | sectors[2] | sectors[3]));
     uint32_t hits = 0;
     for (uint32_t lane = 0; lane < WM_WARP_LANES;) {
         const uint64_t line = addresses[lane] / WM_LINE_BYTES;

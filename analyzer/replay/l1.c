@@ -78,6 +78,8 @@ static WM_ALWAYS_INLINE uint32_t *set_of(lookup *l, uint64_t line)
 static WM_ALWAYS_INLINE uint32_t tag_passes(const lookup *l)
 {
     const uint32_t counts = l->bank_counts;
+    if (l->access->cost->line_count == 1)
+        return counts != 0;
     return WM_MAX(WM_MAX(counts & 0xff, counts >> 8 & 0xff),
                   WM_MAX(counts >> 16 & 0xff, counts >> 24));
 }

@@ -4,7 +4,7 @@
 enum { DIRTY_SHIFT = 4, DIRTY = WM_ALL_SECTORS << DIRTY_SHIFT };
 
 /* The tags are larger than the host's own caches. */
-enum { PREFETCH_AHEAD = 12, USUAL_WAYS = 8 };
+enum { PREFETCH_AHEAD = 12, PLACES = 16, USUAL_WAYS = 8 };
 
 /* A write is held up once DRAM is this far behind with what it displaces. */
 enum { WRITE_QUEUE_CYCLES = 1024 };
@@ -15,6 +15,11 @@ enum { ROUND_TENTHS = 11, REAL_ROUND_TENTHS = 27 };
 /* An atomic on one word has its operand in its header. */
 enum { ONE_WORD_TENTHS = 14 };
 
+/* Where a line may be. It is worked out once, some packets ahead, when its tags are prefetched. */
+typedef struct {
+    uint32_t hash, first_set, home;
+} place;
+
 /* One packet at its pair of slices. Times are cycles. */
 typedef struct {
     const wm_l2 *l2;
@@ -23,7 +28,7 @@ typedef struct {
     wm_slice_pair *pair;
     wm_l2_work *work;
     uint64_t clock;
-    uint32_t first_set, tag;
+    uint32_t hash, first_set, tag;
     uint32_t near, home;
 } visit;
 
@@ -50,8 +55,7 @@ static WM_ALWAYS_INLINE uint64_t read_dram(const visit *v, uint64_t time, uint32
 {
     const wm_dram *dram = &v->l2->dram;
     wm_channel *channel = &v->pair->slices[v->home].channel;
-    const uint64_t ticks =
-        wm_dram_read_ticks(dram, channel, (uint32_t)wm_l2_hash(v->packet->line), sectors);
+    const uint64_t ticks = wm_dram_read_ticks(dram, channel, v->hash, sectors);
     v->work->dram_read_sectors += wm_count_sectors(sectors);
     v->work->dram_ticks += ticks;
     return wm_dram_book(dram, channel, v->clock, WM_MAX(time, channel->reads_from), ticks);
@@ -287,10 +291,13 @@ static uint64_t serve_uncached(const visit *v, uint64_t time)
     return from_dram(v, time, v->l2->dram.fetched[packet->sectors]);
 }
 
-static WM_ALWAYS_INLINE void prefetch_for(const wm_l2 *l2, uint32_t ways, const wm_packet *packet)
+static WM_ALWAYS_INLINE place look_ahead(const wm_l2 *l2, uint32_t ways, const wm_packet *packet)
 {
-    const uint32_t first_set = first_set_of(l2, packet->line);
-    const uint32_t home = first_set + home_of(l2, packet->line);
+    const place at = {(uint32_t)wm_l2_hash(packet->line), first_set_of(l2, packet->line),
+                      home_of(l2, packet->line)};
+    if (!ways)
+        return at;
+    const uint32_t first_set = at.first_set, home = first_set + at.home;
     const uint32_t near = packet->from.gpc & l2->far_mask;
     __builtin_prefetch(wm_cache_set(&l2->cache, ways, first_set + near));
     __builtin_prefetch(wm_cache_set(&l2->cache, ways, home));
@@ -299,13 +306,21 @@ static WM_ALWAYS_INLINE void prefetch_for(const wm_l2 *l2, uint32_t ways, const 
             wm_merger_place(&l2->pairs[packet->pair].slices[near].merger, wm_merger_hash(packet)));
     else if (packet->words != UINT32_MAX)
         __builtin_prefetch(&l2->written[(size_t)home * ways]);
+    return at;
 }
 
 static WM_ALWAYS_INLINE void serve_all(const wm_l2 *l2, uint32_t ways, wm_l2_work *work,
                                        uint64_t epoch_start, uint64_t clock, wm_packet *packets,
                                        size_t count)
 {
+    place places[PLACES];
+    for (size_t i = 0; i < WM_MIN(count, PREFETCH_AHEAD); i++)
+        places[i] = look_ahead(l2, ways, &packets[i]);
     for (size_t i = 0; i < count; i++) {
+        if (i + PREFETCH_AHEAD < count)
+            places[(i + PREFETCH_AHEAD) % PLACES] =
+                look_ahead(l2, ways, &packets[i + PREFETCH_AHEAD]);
+        const place *at = &places[i % PLACES];
         wm_packet *packet = &packets[i];
         const visit v = {l2,
                          ways,
@@ -313,13 +328,12 @@ static WM_ALWAYS_INLINE void serve_all(const wm_l2 *l2, uint32_t ways, wm_l2_wor
                          &l2->pairs[packet->pair],
                          &work[packet->from.launch],
                          clock,
-                         first_set_of(l2, packet->line),
+                         at->hash,
+                         at->first_set,
                          wm_cache_tag_of(packet->line),
                          packet->from.gpc & l2->far_mask,
-                         home_of(l2, packet->line)};
+                         at->home};
         uint64_t time = epoch_start + packet->from.time;
-        if (ways)
-            prefetch_for(l2, ways, &packets[WM_MIN(i + PREFETCH_AHEAD, count - 1)]);
         if (!ways)
             time = serve_uncached(&v, time);
         else if (packet->from.op == WM_PACKET_READ)

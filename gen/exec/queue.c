@@ -28,12 +28,14 @@ const wm_shape *wm_queue_keep_shape(wm_page_pool *pool, wm_queue *queue, const w
     loose->shape = *shape;
     loose->next = queue->last->loose;
     queue->last->loose = loose;
+    queue->has_loose = true;
     return &loose->shape;
 }
 
-static void recycle(wm_page_pool *pool, wm_page *page)
+static void recycle(wm_page_pool *pool, const wm_queue *queue)
 {
-    while (page->loose) {
+    wm_page *page = queue->lent;
+    while (queue->has_loose && page->loose) {
         wm_loose_shape *loose = page->loose;
         page->loose = loose->next;
         loose->next = pool->spare_shapes;
@@ -46,7 +48,7 @@ static void recycle(wm_page_pool *pool, wm_page *page)
 wm_batch wm_queue_next(wm_page_pool *pool, wm_queue *queue)
 {
     if (queue->lent)
-        recycle(pool, queue->lent);
+        recycle(pool, queue);
     wm_page *page = queue->first;
     queue->lent = page;
     if (!page)

@@ -22,7 +22,8 @@ typedef struct wm_page {
 /* Zeroed, these two are empty. */
 typedef struct {
     wm_page *first, *last;
-    wm_page *lent; /* the latest batch */
+    wm_page *lent;  /* the latest batch */
+    bool has_loose; /* some page has had; the others need not be read when they are taken back */
 } wm_queue;
 
 typedef struct {
