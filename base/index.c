@@ -1,12 +1,43 @@
 #include "base/index.h"
 
-#include "base/hash.h"
+#include <stdlib.h>
+#include <string.h>
+
 #include "base/unicode.h"
 
-struct wm_index_entry {
-    size_t number;
-    UT_hash_handle hh;
-};
+static wm_probe probe_for_key(wm_span key)
+{
+    uint64_t hash = key.length;
+    size_t at = 0;
+    for (uint64_t word = 0; at + sizeof word <= key.length; at += sizeof word) {
+        memcpy(&word, key.start + at, sizeof word);
+        hash = wm_hash_add(hash, word);
+    }
+    uint64_t tail = 0;
+    for (; at < key.length; at++)
+        tail = tail << 8 | (uint8_t)key.start[at];
+    return wm_probe_for(wm_hash_add(hash, tail));
+}
+
+bool wm_index_number(wm_index *index, wm_span key, size_t *number)
+{
+    wm_probe probe = probe_for_key(key);
+    for (uint32_t found = 0; wm_probe_next(&index->probes, &probe, &found);) {
+        const wm_span known = index->keys.items[found];
+        *number = found;
+        if (known.length == key.length &&
+            (!key.length || memcmp(known.start, key.start, key.length) == 0))
+            return true;
+    }
+    const wm_span copy = {wm_arena_copy(&index->arena, key.start, key.length, 1), key.length};
+    *number = index->count;
+    if (!copy.start || !WM_RESERVE(index->keys, index->count + 1) ||
+        !wm_probe_add(&index->probes, probe))
+        return false;
+    index->keys.items[index->keys.count++] = copy;
+    index->count++;
+    return true;
+}
 
 void wm_index_key_text(wm_index *index, const char *text)
 {
@@ -19,37 +50,20 @@ void wm_index_key_number(wm_index *index, uint64_t number)
     wm_buffer_add(&index->key, &number, sizeof number);
 }
 
-static struct wm_index_entry *add_entry(wm_index *index)
-{
-    struct wm_index_entry *entry = wm_arena_alloc(&index->arena, 1, sizeof *entry);
-    const char *key = wm_arena_copy(&index->arena, index->key.bytes, index->key.length, 1);
-    if (!entry || !key)
-        return NULL;
-    HASH_ADD_KEYPTR(hh, index->entries, key, (unsigned)index->key.length, entry);
-    if (!WM_HASH_ADDED(entry))
-        return NULL;
-    entry->number = index->count++;
-    return entry;
-}
-
 bool wm_index_find(wm_index *index, size_t *number)
 {
     if (index->key.failed)
         return false;
-    struct wm_index_entry *entry = NULL;
-    HASH_FIND(hh, index->entries, wm_buffer_view(&index->key), (unsigned)index->key.length, entry);
-    if (!entry)
-        entry = add_entry(index);
+    const bool is_numbered = wm_index_number(index, wm_buffer_span(&index->key), number);
     wm_buffer_clear(&index->key);
-    if (entry)
-        *number = entry->number;
-    return entry != NULL;
+    return is_numbered;
 }
 
 void wm_index_free(wm_index *index)
 {
-    HASH_CLEAR(hh, index->entries);
+    wm_probe_index_free(&index->probes);
+    free(index->keys.items);
     wm_buffer_free(&index->key);
     wm_arena_free(&index->arena);
-    index->count = 0;
+    *index = (wm_index){0};
 }

@@ -129,7 +129,7 @@ static wm_status choose_traces(folder_source *folder, wm_error *err)
 }
 
 /* Reads the start of each list, and numbers the contexts that have a grouped one. */
-static wm_status survey_lists(folder_source *folder, wm_keys *contexts, wm_error *err)
+static wm_status survey_lists(folder_source *folder, wm_index *contexts, wm_error *err)
 {
     for (size_t i = 0; i < folder->files.count; i++) {
         folder_file *file = &folder->files.items[i];
@@ -146,12 +146,12 @@ static wm_status survey_lists(folder_source *folder, wm_keys *contexts, wm_error
 
 /* Keeps one list for each context that launched anything, grouped if there is one. The first
  * context's grouped list has no context in its name, so the files in a list tell whose it is. */
-static wm_status choose_lists(folder_source *folder, wm_keys *contexts, wm_error *err)
+static wm_status choose_lists(folder_source *folder, wm_index *contexts, wm_error *err)
 {
     folder_file *files = folder->files.items;
     const folder_file fallback = files[0];
     WM_TRY(survey_lists(folder, contexts, err));
-    const uint32_t grouped = contexts->count;
+    const size_t grouped = contexts->count;
     size_t kept = 0;
     for (size_t i = 0; i < folder->files.count; i++) {
         if (!files[i].first || (kept && strcmp(files[kept - 1].stem, files[i].stem) == 0))
@@ -175,9 +175,9 @@ static wm_status choose_files(folder_source *folder, wm_error *err)
     qsort(folder->files.items, folder->files.count, sizeof *folder->files.items, compare_files);
     if (!is_list(folder->files.items))
         return choose_traces(folder, err);
-    wm_keys contexts = {0};
+    wm_index contexts = {0};
     const wm_status status = choose_lists(folder, &contexts, err);
-    wm_keys_free(&contexts);
+    wm_index_free(&contexts);
     return status;
 }
 

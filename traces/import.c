@@ -23,10 +23,10 @@ void wm_import_free(wm_import *import)
     if (import->spool)
         wm_spool_free(import->spool);
     wm_launch_free(&import->launch);
-    wm_keys_free(&import->sites);
-    wm_keys_free(&import->runs);
-    wm_keys_free(&import->locations);
-    wm_keys_free(&import->arrays);
+    wm_index_free(&import->sites);
+    wm_index_free(&import->runs);
+    wm_index_free(&import->locations);
+    wm_index_free(&import->arrays);
     wm_buffer_free(&import->key);
     wm_shape_table_free(&import->shapes);
     free(import->histories.items);
@@ -34,7 +34,7 @@ void wm_import_free(wm_import *import)
 }
 
 /* Numbers a key that is made of fixed fields and a text. */
-static wm_status number_key(wm_import *import, wm_keys *keys, const uint64_t fields[2],
+static wm_status number_key(wm_import *import, wm_index *keys, const uint64_t fields[2],
                             wm_span text, const char *what, uint32_t *number, wm_error *err)
 {
     wm_buffer *key = &import->key;

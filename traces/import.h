@@ -18,7 +18,7 @@ typedef struct {
 /* The importer fills in the launch's name, sizes and notes. The rest is private. */
 typedef struct {
     wm_launch launch;
-    wm_keys sites, runs, locations, arrays;
+    wm_index sites, runs, locations, arrays;
     wm_buffer key;
     wm_shape_table shapes;
     WM_VECTOR(wm_shape_history) histories; /* by site */

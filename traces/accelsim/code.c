@@ -130,7 +130,7 @@ void wm_code_free(wm_code *code)
 {
     free(code->instructions.items);
     free(code->decoded.items);
-    wm_keys_free(&code->keys);
-    wm_keys_free(&code->opcodes);
+    wm_index_free(&code->keys);
+    wm_index_free(&code->opcodes);
     wm_arena_free(&code->arena);
 }

@@ -30,7 +30,7 @@ typedef struct {
 typedef struct {
     wm_instruction *recent[WM_RECENT_INSTRUCTIONS];
     WM_VECTOR(wm_instruction *) instructions; /* by number */
-    wm_keys keys, opcodes;
+    wm_index keys, opcodes;
     WM_VECTOR(wm_sass_opcode) decoded; /* by opcode number */
     wm_arena arena;
 } wm_code;

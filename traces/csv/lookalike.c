@@ -43,7 +43,7 @@ wm_status wm_lookalikes_add(wm_lookalikes *names, const char *name, const char *
 
 void wm_lookalikes_free(wm_lookalikes *names)
 {
-    wm_keys_free(&names->looks);
+    wm_index_free(&names->looks);
     free(names->first_names.items);
     wm_buffer_free(&names->look);
 }

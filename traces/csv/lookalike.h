@@ -9,7 +9,7 @@
 
 /* A zeroed one is empty. */
 typedef struct {
-    wm_keys looks;
+    wm_index looks;
     WM_VECTOR(const char *) first_names; /* by look */
     wm_buffer look;
 } wm_lookalikes;

@@ -20,12 +20,12 @@ void wm_csv_findings_add(wm_csv_findings *findings, const wm_csv_table *table,
 }
 
 /* Numbers the sites that have no name, and says if a name had to be split. */
-static wm_status settle_ids(wm_launch *launch, wm_keys *ids, wm_error *err)
+static wm_status settle_ids(wm_launch *launch, wm_index *ids, wm_error *err)
 {
     const char *split = NULL;
     for (size_t i = 0; i < launch->sites.count; i++) {
         wm_site *site = &launch->sites.items[i];
-        const uint32_t known = ids->count;
+        const size_t known = ids->count;
         uint32_t number = known;
         if (site->id[0])
             WM_TRY(wm_keys_number(ids, wm_span_of(site->id), "sites", &number, err));
@@ -105,12 +105,12 @@ wm_status wm_csv_annotate(const wm_held_launch *held, wm_launch *launch, wm_erro
     WM_TRY(wm_note_findings(launch, counted, WM_ARRAY_LEN(counted), err));
     if (findings->lookalike)
         WM_TRY(warn_of_lookalike(launch, "kernels", findings->lookalike, launch->name, err));
-    wm_keys ids = {0};
+    wm_index ids = {0};
     wm_lookalikes names = {0};
     wm_status status = settle_ids(launch, &ids, err);
     if (status == WM_OK)
         status = compare_sites(launch, &names, err);
-    wm_keys_free(&ids);
+    wm_index_free(&ids);
     wm_lookalikes_free(&names);
     return status;
 }

@@ -18,7 +18,7 @@ typedef struct {
     const wm_launch *launch;
     wm_survey *survey;
     wm_reader *reader;
-    wm_keys edge_numbers;
+    wm_index edge_numbers;
     site_state *sites; /* and one more, for the start */
     uint32_t *visited; /* the sites that the warp at hand has run */
     uint32_t visited_count;
@@ -176,7 +176,7 @@ wm_status wm_survey_take(const wm_kernel *kernel, wm_survey *survey, wm_error *e
     const wm_status status = survey->flow.laps && survey->run_sizes && s.sites && s.visited
                                  ? see_kernel(&s, kernel, err)
                                  : wm_fail_memory(err);
-    wm_keys_free(&s.edge_numbers);
+    wm_index_free(&s.edge_numbers);
     free(s.sites);
     free(s.visited);
     return status;

@@ -160,7 +160,7 @@ wm_status wm_holder_read(wm_input *input, const wm_row_dialect *dialect, wm_fill
     const wm_status status = holder.import ? read_all(&holder, fill, source, err) : err->status;
     wm_import_free(holder.import);
     free(holder.launches.items);
-    wm_keys_free(&holder.keys);
+    wm_index_free(&holder.keys);
     wm_lines_free(&holder.lines);
     wm_input_close(input);
     return status;

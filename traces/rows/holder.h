@@ -79,7 +79,7 @@ typedef struct {
     wm_lines lines;
     wm_import *import; /* for sites, with their arrays and locations */
     WM_VECTOR(wm_held_launch) launches;
-    wm_keys keys;
+    wm_index keys;
     wm_error first_damage;
     uint64_t damage_count;
 } wm_holder;

@@ -34,7 +34,7 @@ static bool number_place(wm_place place, wm_dim3 size, uint64_t *number)
         *number = place.x;
         return place.x < wm_dim3_volume(size);
     }
-    *number = place.x + size.x * (place.y + (uint64_t)size.y * place.z);
+    *number = wm_dim3_number(size, (wm_dim3){(uint32_t)place.x, place.y, place.z});
     return place.x < size.x && place.y < size.y && place.z < size.z;
 }
 

@@ -134,7 +134,7 @@ wm_status wm_records_add(wm_records *records, wm_held_launch *launch, wm_sass_re
 
 void wm_records_free(wm_records *records)
 {
-    wm_keys_free(&records->keys);
+    wm_index_free(&records->keys);
     free(records->instructions.items);
     wm_buffer_free(&records->key);
 }

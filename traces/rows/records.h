@@ -22,7 +22,7 @@ typedef struct {
 /* Start it as {.holder = holder}. */
 typedef struct {
     wm_holder *holder;
-    wm_keys keys;
+    wm_index keys;
     WM_VECTOR(struct wm_logged_instruction) instructions;
     wm_buffer key;
 } wm_records;

@@ -6,8 +6,8 @@
 #define WM_TRACES_SPOOL_CODEC_H
 
 #include "base/error.h"
+#include "base/probe.h"
 #include "traces/event.h"
-#include "traces/probe.h"
 #include "traces/varint.h"
 
 enum {

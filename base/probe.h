@@ -2,8 +2,8 @@
  *
  * Importing looks up a run, a form and a block for every event. With uthash each lookup missed the
  * cache twice, and the three took an eighth of the time; here one is a probe of 8 bytes. */
-#ifndef WM_TRACES_PROBE_H
-#define WM_TRACES_PROBE_H
+#ifndef WM_BASE_PROBE_H
+#define WM_BASE_PROBE_H
 
 #include "base/common.h"
 

@@ -1,4 +1,4 @@
-#include "traces/probe.h"
+#include "base/probe.h"
 
 #include <stdlib.h>
 
