@@ -27,10 +27,14 @@ static wm_status find_recorder(char path[PATH_MAX], wm_error *err)
                    ? WM_OK
                    : wm_fail(err, WM_ERR_INPUT, RECORDER_VARIABLE ": there is no file %.200s",
                              named);
+    /* From the program's folder: where the build leaves it, and where it is installed. */
+    static const char *const places[] = {RECORDER_FILE, WARPMEM_RECORDER_FOLDER "/" RECORDER_FILE};
     char *name = realpath("/proc/self/exe", path) ? strrchr(path, '/') + 1 : path;
-    snprintf(name, (size_t)(path + PATH_MAX - name), RECORDER_FILE);
-    if (name != path && access(path, R_OK) == 0)
-        return WM_OK;
+    for (size_t i = 0; i < WM_ARRAY_LEN(places); i++) {
+        snprintf(name, (size_t)(path + PATH_MAX - name), "%s", places[i]);
+        if (name != path && access(path, R_OK) == 0)
+            return WM_OK;
+    }
     if (*WARPMEM_RECORDER_LACKS)
         return wm_fail(err, WM_ERR_INPUT,
                        "this build cannot record, since it did not find: %s\n"

@@ -32,3 +32,12 @@ if(NOT libstdcxx_library)
                       "scripts/install-packages.")
 endif()
 target_link_libraries(warpmem_dependencies INTERFACE ${libstdcxx_library})
+
+# The same libraries for whoever links the installed archive, by name since paths do not travel.
+include(CheckLibraryExists)
+check_library_exists(stdc++ __cxa_demangle "" WARPMEM_HAS_LIBSTDCXX_DEV)
+set(libstdcxx_flag -l:libstdc++.so.6)
+if(WARPMEM_HAS_LIBSTDCXX_DEV)
+  set(libstdcxx_flag -lstdc++)
+endif()
+set(dependency_flags -lz -llzma -lzstd -ljansson -linih ${libstdcxx_flag} -lm -lpthread)

@@ -7,7 +7,9 @@ target_compile_options(warpmem_flags INTERFACE
   -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
   -Wformat=2 -Wundef -Wvla -Wwrite-strings
   # A fused multiply-add rounds differently, and results must be the same on every CPU.
-  -ffp-contract=off)
+  -ffp-contract=off
+  # A parent project with no build type would otherwise get a replay several times as slow.
+  $<$<CONFIG:>:-O2>)
 if(WARPMEM_WERROR)
   target_compile_options(warpmem_flags INTERFACE -Werror)
 endif()

@@ -29,8 +29,14 @@ target_compile_definitions(warpmem_objects PRIVATE WARPMEM_VERSION="${PROJECT_VE
 # Nothing can replace our functions at load time, so they may be inlined as in a program.
 target_compile_options(warpmem_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(warpmem_objects PRIVATE warpmem_internal)
-set_source_files_properties(api/record.c PROPERTIES
-  COMPILE_DEFINITIONS WARPMEM_RECORDER_LACKS="${recorder_lacks}")
+set_property(SOURCE api/record.c PROPERTY COMPILE_DEFINITIONS
+  WARPMEM_RECORDER_LACKS="${recorder_lacks}" WARPMEM_RECORDER_FOLDER="${recorder_from_program}")
+
+# objcopy cannot hide symbols in code that is left for link-time optimisation.
+set_target_properties(warpmem_objects PROPERTIES INTERPROCEDURAL_OPTIMIZATION OFF)
+if(CMAKE_C_FLAGS MATCHES "-flto")
+  target_compile_options(warpmem_objects PRIVATE -fno-lto)
+endif()
 
 add_library(warpmem_full STATIC $<TARGET_OBJECTS:warpmem_objects>)
 target_include_directories(warpmem_full PUBLIC include)
@@ -57,8 +63,11 @@ add_custom_command(OUTPUT ${public_object}
   DEPENDS warpmem_full ${symbol_list} VERBATIM)
 add_library(warpmem_static STATIC ${public_object})
 set_target_properties(warpmem_static PROPERTIES OUTPUT_NAME warpmem LINKER_LANGUAGE C)
-target_link_libraries(warpmem_static PRIVATE warpmem_dependencies)
+target_link_libraries(warpmem_static INTERFACE $<BUILD_INTERFACE:warpmem_dependencies>
+                      "$<INSTALL_INTERFACE:${dependency_flags}>")
 
 foreach(library warpmem_shared warpmem_static)
   target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 endforeach()
+add_library(warpmem::warpmem ALIAS warpmem_shared)
+add_library(warpmem::static ALIAS warpmem_static)

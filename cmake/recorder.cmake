@@ -32,18 +32,21 @@ if(recorder_lacks)
   return()
 endif()
 
+set(WARPMEM_RECORDER_GPUS all CACHE STRING "The GPUs that can be recorded, as for nvcc's -arch")
 set(inject ${PROJECT_SOURCE_DIR}/traces/record/inject)
 set(patches ${PROJECT_BINARY_DIR}/patches.fatbin)
 add_custom_command(OUTPUT ${patches}
-  COMMAND ${WARPMEM_NVCC} --fatbin --compile-as-tools-patch -arch=all -Wno-deprecated-gpu-targets
-          -I${PROJECT_SOURCE_DIR} -I${sanitizer_include} ${inject}/patches.cu -o ${patches}
+  COMMAND ${WARPMEM_NVCC} --fatbin --compile-as-tools-patch -arch=${WARPMEM_RECORDER_GPUS}
+          -Wno-deprecated-gpu-targets -I${PROJECT_SOURCE_DIR} -I${sanitizer_include}
+          ${inject}/patches.cu -o ${patches}
   DEPENDS ${inject}/patches.cu ${inject}/ring.h ${inject}/../stream.h VERBATIM)
 set_source_files_properties(${inject}/device.c PROPERTIES
   OBJECT_DEPENDS ${patches} COMPILE_DEFINITIONS WARPMEM_PATCHES="${patches}")
 
 file(GLOB recorder_sources CONFIGURE_DEPENDS ${inject}/*.c)
 add_library(warpmem-record MODULE ${recorder_sources})
-set_target_properties(warpmem-record PROPERTIES C_VISIBILITY_PRESET hidden)
+set_target_properties(warpmem-record PROPERTIES C_VISIBILITY_PRESET hidden
+                      INSTALL_RPATH_USE_LINK_PATH ON) # the Sanitizer library stays in its toolkit
 target_include_directories(warpmem-record PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(warpmem-record SYSTEM PRIVATE ${sanitizer_include} ${cuda_include})
 target_link_libraries(warpmem-record PRIVATE warpmem_flags Threads::Threads ${CMAKE_DL_LIBS}

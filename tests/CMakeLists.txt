@@ -48,6 +48,9 @@ foreach(source IN LISTS test_sources)
   warpmem_add_test(${name} ${target})
 endforeach()
 
+warpmem_runnable(player test_cli_record)
+target_compile_definitions(test_cli_record PRIVATE OWN_PATH="${player}")
+
 if(TARGET test_fuzz_targets)
   include(fuzz/targets.cmake)
   target_link_libraries(test_fuzz_targets PRIVATE fuzz_targets)
@@ -65,4 +68,13 @@ endif()
 if(knows_blackwell)
   target_include_directories(test_analyzer_nvidia_occupancy SYSTEM PRIVATE ${CUDA_OCCUPANCY_DIR})
   target_compile_definitions(test_analyzer_nvidia_occupancy PRIVATE WARPMEM_HAS_CUDA_OCCUPANCY)
+endif()
+
+# These install the build and use the result, which takes a program that runs as it is.
+if(WARPMEM_INSTALL AND NOT WARPMEM_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  foreach(name tree help package)
+    warpmem_add_test(install/${name} ${CMAKE_CURRENT_SOURCE_DIR}/install/${name}.sh
+                     ${PROJECT_BINARY_DIR})
+    set_tests_properties(install/${name} PROPERTIES RESOURCE_LOCK install_manifest)
+  endforeach()
 endif()

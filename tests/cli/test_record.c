@@ -18,7 +18,6 @@
 enum { ENTRY = 0x7000, BUFFER = 0x10000, MANY = 20000 };
 
 static int channel = -1;
-static char own_path[4096];
 
 static void put(const void *bytes, size_t length)
 {
@@ -221,7 +220,7 @@ static outcome record_with(surroundings around, const char *options, const char 
 {
     char line[4400];
     unlink("trace");
-    snprintf(line, sizeof line, "record -o trace %s '%s' %s", options, own_path, script);
+    snprintf(line, sizeof line, "record -o trace %s '%s' %s", options, OWN_PATH, script);
     return run_warpmem_in(around, line);
 }
 
@@ -273,7 +272,7 @@ static void the_programs_streams_arguments_and_status_pass_through(void)
     char line[4400];
     write_text("typed", "in\n");
     snprintf(line, sizeof line, "record -o trace sh -c 'cat; echo $1 >&2; $0 a5' '%s' -o",
-             own_path);
+             OWN_PATH);
     const outcome got = run_warpmem_in((surroundings){.piped_from = "typed"}, line);
     EXPECT_EQUAL("status", got.status, 5);
     EXPECT_TEXT("output", got.out, "in\n");
@@ -382,7 +381,7 @@ int main(int argc, char **argv)
         return 0;
     }
     /* No driver loads the recorder here, so any file will do. */
-    if (!realpath("/proc/self/exe", own_path) || setenv("WARPMEM_RECORDER", own_path, 1) != 0)
+    if (setenv("WARPMEM_RECORDER", OWN_PATH, 1) != 0)
         return 1;
     return run_tests(__FILE__, cases, WM_ARRAY_LEN(cases));
 }
