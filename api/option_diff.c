@@ -61,6 +61,8 @@ const wm_option_row wm_diff_option_rows[] = {
 wm_options *wm_options_for_side(const wm_options *options, wm_side side, wm_error *err)
 {
     wm_options *own = wm_options_copy(options, err);
+    if (own)
+        wm_options_on_progress(own, options->progress, options->progress_context);
     for (const wm_side_setting *setting = options->diff.first[side]; own && setting;
          setting = setting->next)
         if (wm_options_set(own, setting->name, setting->value, err) != WM_OK) {

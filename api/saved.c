@@ -63,17 +63,23 @@ static wm_result *read_all(const char *const *paths, size_t count, wm_saved_resu
     return result;
 }
 
-static wm_status check_params(const wm_result *result, const char *first_path, wm_error *err)
+/* Passes the result on, or releases it if it has too many parameters. */
+static wm_result *within_limits(wm_result *result, const char *first_path, wm_error *err)
 {
+    if (!result)
+        return NULL;
     wm_param_list params = {0};
     const bool listed = wm_list_params(result, &params);
     free(params.items);
-    if (!listed)
-        return wm_fail_memory(err);
-    if (params.count > MOST_PARAMS)
-        return wm_fail(err, WM_ERR_LIMIT, "%s: %zu different parameters; the limit is %d",
-                       first_path, params.count, MOST_PARAMS);
-    return WM_OK;
+    if (listed && params.count <= MOST_PARAMS)
+        return result;
+    if (listed)
+        wm_error_set(err, WM_ERR_LIMIT, "%s: %zu different parameters; the limit is %d", first_path,
+                     params.count, MOST_PARAMS);
+    else
+        (void)wm_fail_memory(err);
+    wm_result_free(result);
+    return NULL;
 }
 
 static wm_result *read_saved(const char *const *paths, size_t count, wm_error *faults,
@@ -90,11 +96,7 @@ static wm_result *read_saved(const char *const *paths, size_t count, wm_error *f
     }
     wm_result *result = read_all(paths, count, saved, faults, err);
     free(saved);
-    if (result && check_params(result, paths[0], err) != WM_OK) {
-        wm_result_free(result);
-        return NULL;
-    }
-    return result;
+    return within_limits(result, paths[0], err);
 }
 
 wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err)
@@ -107,4 +109,9 @@ wm_result *wm_result_read_partial(const char *const *paths, size_t count, wm_err
 {
     *faults = (wm_error){0};
     return read_saved(paths, count, faults, err);
+}
+
+wm_result *wm_result_from_json(const char *name, const char *json, wm_error *err)
+{
+    return within_limits(wm_result_parse(name, wm_span_of(json), err), name, err);
 }

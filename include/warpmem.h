@@ -1,8 +1,25 @@
 /* libwarpmem: what a GPU kernel does to the memory system, without a GPU.
  *
- * The library never prints or exits and has no global state. A function that can fail takes a
- * wm_error last, fills it on failure and returns its status, or NULL in place of a handle. Every
- * *_free function accepts NULL. Handles that are passed as const may be shared between threads. */
+ *     wm_error err;
+ *     wm_workload *workload = wm_workload_open("transpose", &err);
+ *     wm_result *result = workload ? wm_analyze(workload, NULL, &err) : NULL;
+ *     if (!result || wm_result_write(result, "text", NULL, &err) != WM_OK)
+ *         fprintf(stderr, "%s\n", err.message);
+ *     wm_result_free(result);
+ *     wm_workload_free(workload);
+ *
+ * That takes the sections up to "Reports"; each later one is for one more job. Throughout:
+ *
+ * - The library has no global state. It never exits, and prints only where it is asked to write.
+ * - A function that can fail takes a wm_error last, which must not be NULL. On failure it fills
+ *   that, and returns its status, or NULL in place of a handle or a text.
+ * - A handle is released by its *_free function, which accepts NULL. Unless a comment says
+ *   otherwise, a call keeps none of its arguments: a result outlives its workload and options.
+ * - A handle that is passed as const may be shared between threads. Any other is for one thread at
+ *   a time. Runs start threads of their own, which have ended when the call returns.
+ * - `const wm_options *options` may be NULL, for the defaults.
+ * - A file that is written appears whole or not at all. For its path, NULL or "-" means standard
+ *   output. */
 #ifndef WARPMEM_H
 #define WARPMEM_H
 
@@ -34,8 +51,21 @@ typedef struct {
     char message[1024];
 } wm_error;
 
+/* ---- What is built in ---- */
+
 /* The library's version, as "MAJOR.MINOR.PATCH". */
 const char *wm_version(void);
+
+typedef enum { WM_BUILTIN_PATTERNS = 0, WM_BUILTIN_GPUS = 1 } wm_builtin_kind;
+
+typedef struct {
+    const char *name;
+    const char *text;      /* the whole pattern or preset, as a start for one's own */
+    char description[128]; /* one line */
+} wm_builtin;
+
+/* Fills *out with entry number `index`, in order of name. Returns false past the last. */
+bool wm_builtin_at(wm_builtin_kind kind, size_t index, wm_builtin *out);
 
 /* ---- Options ---- */
 
@@ -44,17 +74,27 @@ typedef struct wm_options wm_options;
 wm_options *wm_options_new(wm_error *err);
 void wm_options_free(wm_options *options);
 
-/* Sets an option by its command-line name and spelling: ("block", "32x8"), ("set", "n=1024").
- * The names are gpu, carveout, scheduler, block, grid, domain, blocks, set, vary, kernel, tune,
- * launch, arg, D, I, std, compiler, smem, regs, jobs, max-instructions and timeline; and, with a
- * NULL value, timeline, misses, warm-l2, overlap, cold, salvage and advise. Explaining, diffs,
- * checks and shards have more, below. "set" and "vary" also take the keys of the GPU. They,
- * "blocks", "launch", "arg", "D" and "I" add to earlier calls, and so do "kernel" and "tune" for a
- * sweep; the others replace. */
+/* Sets an option by its command-line name and spelling: ("block", "32x8"), ("set", "n=1024"), or
+ * ("misses", NULL) for one that takes no value. docs/commands.md describes each.
+ *
+ *   workloads   set+ kernel tune launch+ salvage max-instructions
+ *   launches    block grid domain smem regs arg+
+ *   CUDA source D+ I+ std compiler
+ *   replays     gpu carveout scheduler cold warm-l2 overlap timeline misses sample jobs
+ *   sweeps      blocks+ vary+ shard
+ *   advice      advise array
+ *   explaining  array line site block-index warp request
+ *   diffs       before+ after+
+ *   checks      max+ min+ waive+ tolerance+ baseline source-root
+ *   recording   kernel launch+ max-size
+ *
+ * Those with a + add to earlier calls, and so do "kernel" and "tune" for a sweep; the others
+ * replace. "set" and "vary" also take the keys of the GPU. A function passes over the options of
+ * other jobs, so one set can serve a run and its check. */
 wm_status wm_options_set(wm_options *options, const char *name, const char *value, wm_error *err);
 
-/* Called after each configuration of a sweep, from any thread but never from two at once.
- * Returning false stops the sweep with WM_ERR_CANCELLED. */
+/* Called before a sweep and after each of its configurations, from any thread but never from two at
+ * once. Returning false stops the sweep with WM_ERR_CANCELLED, once those that have begun end. */
 typedef bool wm_progress_fn(void *context, uint64_t done, uint64_t total);
 void wm_options_on_progress(wm_options *options, wm_progress_fn *callback, void *context);
 
@@ -74,8 +114,7 @@ void wm_workload_free(wm_workload *workload);
 
 typedef struct wm_result wm_result;
 
-/* Replays one launch of each kernel, or each launch of a trace. `options` may be NULL throughout.
- */
+/* Replays one launch of each kernel, or each launch of a trace. */
 wm_result *wm_analyze(wm_workload *workload, const wm_options *options, wm_error *err);
 /* The same, and searches for changes that remove waste. Each launch that differs from the earlier
  * ones in kernel, grid or block gets "advice", which its reports lead with. The option "array"
@@ -89,43 +128,8 @@ wm_result *wm_sweep(wm_workload *workload, const wm_options *options, wm_error *
 wm_result *wm_sweep_several(wm_workload *const *workloads, size_t count, const wm_options *options,
                             wm_error *err);
 
-/* Wherever a function writes to a `path`, the file appears whole or not at all, and NULL or "-"
- * means standard output. */
-
-/* Writes the workload as a .wmt trace. */
-wm_status wm_write_trace(wm_workload *workload, const wm_options *options, const char *path,
-                         wm_error *err);
-/* Writes the workload's requests as a CSV trace. */
-wm_status wm_write_csv_trace(wm_workload *workload, const wm_options *options, const char *path,
-                             wm_error *err);
-/* Fails as writing to `path` would, without writing: call it before a long run. */
-wm_status wm_check_writable(const char *path, wm_error *err);
-
-/* ---- Recording ---- */
-
-typedef struct wm_recording wm_recording;
-
-typedef struct {
-    int32_t exit_status, signal; /* the program's; `signal` is 0 unless one ended it */
-    uint64_t launches, recorded;
-    char losses[1024]; /* what is missing besides what the filters left out, a line each */
-} wm_record_outcome;
-
-/* Starts a CUDA program, to be traced into the .wmt file `path`. Its words end in NULL. The options
- * are kernel, launch and max-size, and must outlive the recording. The recorder's library
- * is looked for in $WARPMEM_RECORDER, or else beside the calling program. */
-wm_recording *wm_record_start(const char *const *program, const wm_options *options,
-                              const char *path, wm_error *err);
-/* The program's process id, for sending it signals. */
-int32_t wm_record_process(const wm_recording *recording);
-/* Records until the program ends, and releases the recording. *outcome is filled on failure too.
- * The program's own failure is no error, but recording no launch is. */
-wm_status wm_record_finish(wm_recording *recording, wm_record_outcome *outcome, wm_error *err);
-
 /* ---- Results ---- */
 
-/* Reads results saved as JSON ("-" is standard input) and merges them into one. */
-wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err);
 void wm_result_free(wm_result *result);
 
 /* Whether it was salvaged from a damaged trace, and so leaves something out. */
@@ -137,17 +141,30 @@ size_t wm_result_kernel_count(const wm_result *result);
  * "sites.2.l1_hit_rate". What is null in JSON is NAN here. */
 wm_status wm_result_number(const wm_result *result, size_t kernel, const char *path, double *value,
                            wm_error *err);
+/* The same for a text, such as "name", "bottleneck" or "sites.2.source". What is null in JSON is
+ * empty here. Release it with wm_text_free. */
+char *wm_result_text(const wm_result *result, size_t kernel, const char *path, wm_error *err);
+
+/* Reads results saved as JSON ("-" is standard input) and merges them into one. */
+wm_result *wm_result_read(const char *const *paths, size_t count, wm_error *err);
+/* Reads one from what wm_result_render gave as "json". `name` stands for the file in messages. */
+wm_result *wm_result_from_json(const char *name, const char *json, wm_error *err);
+
+/* ---- Reports ---- */
 
 /* The format that `path`'s ending asks for, or "text" when it asks for none. */
 const char *wm_format_for_path(const char *path);
 /* Fails unless `format` is one that the next two take: "text", "json", "csv", "summary-csv", "md",
  * "html" or "svg". */
 wm_status wm_check_format(const char *format, wm_error *err);
-/* Renders a report. Release the text with free(). */
 char *wm_result_render(const wm_result *result, const char *format, wm_error *err);
+/* Releases any `char *` that the library returns. It is free(), for callers that lack ours. */
+void wm_text_free(char *text);
 /* Markdown that goes to a file gets its plots beside it. */
 wm_status wm_result_write(const wm_result *result, const char *format, const char *path,
                           wm_error *err);
+/* Fails as writing to `path` would, without writing: call it before a long run. */
+wm_status wm_check_writable(const char *path, wm_error *err);
 
 /* ---- Explaining ---- */
 
@@ -160,6 +177,28 @@ wm_result *wm_explain(wm_workload *workload, const wm_options *options, wm_error
  * options kernel, launch and block narrow its entries; of a sweep's, the fastest that fits is used.
  * On failure the result is as it was. */
 wm_status wm_result_explain(wm_result *result, const wm_options *options, wm_error *err);
+
+/* ---- Checking ---- */
+
+/* The outcome of holding a result to budgets and a baseline. It needs neither result afterwards. */
+typedef struct wm_verdict wm_verdict;
+
+/* A budget is an option: ("max", "sectors_over_ideal=1.25,array=in"). The option "baseline" is only
+ * the path that messages give for the baseline; the caller reads it, with wm_result_read. */
+
+/* Fails as wm_result_check would if the options alone are at fault: call it before a long run. */
+wm_status wm_check_budgets(const wm_options *options, bool has_baseline, wm_error *err);
+/* `baseline` may be NULL. A broken budget is no error, but a verdict that has not passed. A check
+ * that could test nothing is an error. It reads source files, to find their paths and columns. */
+wm_verdict *wm_result_check(const wm_result *result, const wm_result *baseline,
+                            const wm_options *options, wm_error *err);
+void wm_verdict_free(wm_verdict *verdict);
+
+bool wm_verdict_passed(const wm_verdict *verdict);
+/* The formats are "text", "sarif", "json" and "md". */
+char *wm_verdict_render(const wm_verdict *verdict, const char *format, wm_error *err);
+wm_status wm_verdict_write(const wm_verdict *verdict, const char *format, const char *path,
+                           wm_error *err);
 
 /* ---- Operands ---- */
 
@@ -202,32 +241,9 @@ void wm_diff_free(wm_diff *diff);
 /* Whether any figure differs. Beside a profile: whether an exact one disagrees with it. */
 bool wm_diff_changed(const wm_diff *diff);
 
-/* The formats are "text", "md", "html", "json" and "csv". Release the text with free(). */
+/* The formats are "text", "md", "html", "json" and "csv". */
 char *wm_diff_render(const wm_diff *diff, const char *format, wm_error *err);
 wm_status wm_diff_write(const wm_diff *diff, const char *format, const char *path, wm_error *err);
-
-/* ---- Checking ---- */
-
-/* The outcome of holding a result to budgets and a baseline. It needs neither result afterwards. */
-typedef struct wm_verdict wm_verdict;
-
-/* The options of a check are max, min, waive and tolerance, which add to earlier calls, and
- * baseline and source-root: ("max", "sectors_over_ideal=1.25,array=in"). "baseline" is the path
- * that messages give for the baseline; the caller reads it, with wm_result_read. */
-
-/* Fails as wm_result_check would if the options alone are at fault: call it before a long run. */
-wm_status wm_check_budgets(const wm_options *options, bool has_baseline, wm_error *err);
-/* `baseline` may be NULL. A broken budget is no error, but a verdict that has not passed. A check
- * that could test nothing is an error. It reads source files, to find their paths and columns. */
-wm_verdict *wm_result_check(const wm_result *result, const wm_result *baseline,
-                            const wm_options *options, wm_error *err);
-void wm_verdict_free(wm_verdict *verdict);
-
-bool wm_verdict_passed(const wm_verdict *verdict);
-/* The formats are "text", "sarif", "json" and "md". Release the text with free(). */
-char *wm_verdict_render(const wm_verdict *verdict, const char *format, wm_error *err);
-wm_status wm_verdict_write(const wm_verdict *verdict, const char *format, const char *path,
-                           wm_error *err);
 
 /* ---- Plans ---- */
 
@@ -280,18 +296,35 @@ uint64_t wm_journal_reused(const wm_journal *journal);
  * cut short. Returns whether it stays. Accepts NULL. */
 bool wm_journal_close(wm_journal *journal, wm_status outcome);
 
-/* ---- What is built in ---- */
+/* ---- Writing traces ---- */
 
-typedef enum { WM_BUILTIN_PATTERNS = 0, WM_BUILTIN_GPUS = 1 } wm_builtin_kind;
+/* Writes the workload as a .wmt trace. */
+wm_status wm_write_trace(wm_workload *workload, const wm_options *options, const char *path,
+                         wm_error *err);
+/* Writes the workload's requests as a CSV trace. */
+wm_status wm_write_csv_trace(wm_workload *workload, const wm_options *options, const char *path,
+                             wm_error *err);
+
+/* ---- Recording ---- */
+
+typedef struct wm_recording wm_recording;
 
 typedef struct {
-    const char *name;
-    const char *text;      /* the whole pattern or preset, as a start for one's own */
-    char description[128]; /* one line */
-} wm_builtin;
+    int32_t exit_status, signal; /* the program's; `signal` is 0 unless one ended it */
+    uint64_t launches, recorded;
+    char losses[1024]; /* what is missing besides what the filters left out, a line each */
+} wm_record_outcome;
 
-/* Fills *out with entry number `index`, in order of name. Returns false past the last. */
-bool wm_builtin_at(wm_builtin_kind kind, size_t index, wm_builtin *out);
+/* Starts a CUDA program, to be traced into the .wmt file `path`. Its words end in NULL. The options
+ * are kernel, launch and max-size, and must outlive the recording. The recorder's library
+ * is looked for in $WARPMEM_RECORDER, or else beside the calling program. */
+wm_recording *wm_record_start(const char *const *program, const wm_options *options,
+                              const char *path, wm_error *err);
+/* The program's process id, for sending it signals. */
+int32_t wm_record_process(const wm_recording *recording);
+/* Records until the program ends, and releases the recording. *outcome is filled on failure too.
+ * The program's own failure is no error, but recording no launch is. */
+wm_status wm_record_finish(wm_recording *recording, wm_record_outcome *outcome, wm_error *err);
 
 #ifdef __cplusplus
 }

@@ -1,4 +1,5 @@
 /* The formats of a report. A new one is a writer and a row here. */
+#include <stdlib.h>
 #include <string.h>
 
 #include "reports/csv.h"
@@ -86,6 +87,11 @@ static wm_document describe(const wm_result *result, const char *format, const c
             return doc;
         wm_doc_free(&doc);
     }
+}
+
+void wm_text_free(char *text)
+{
+    free(text);
 }
 
 char *wm_result_render(const wm_result *result, const char *format, wm_error *err)

@@ -72,6 +72,23 @@ static void test_figures_follow_their_definitions(void)
     wm_result_free(result);
 }
 
+static void test_texts_are_looked_up(void)
+{
+    static const char *const cases[][2] = {
+        {"sites.3.source", "transpose.wm:14"}, {"sites.3.id", "3"}, {"incomplete", ""}};
+    wm_result *result = made_sweep();
+    wm_error err;
+    for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
+        char *text = wm_result_text(result, 0, cases[i][0], &err);
+        REQUIRE(text, &err);
+        EXPECT_TEXT(cases[i][0], text, cases[i][1]);
+        wm_text_free(text);
+    }
+    CU_ASSERT_PTR_NULL(wm_result_text(result, 0, "block.0", &err));
+    EXPECT_CONTAINS("a number", err.message, "not a text");
+    wm_result_free(result);
+}
+
 static void test_a_wrong_path_is_named(void)
 {
     static const struct {
@@ -156,5 +173,6 @@ static void test_an_empty_result_is_valid(void)
 }
 
 TEST_MAIN(TEST(test_figures_follow_their_definitions), TEST(test_a_wrong_path_is_named),
-          TEST(test_a_sweep_has_every_kind_of_entry), TEST(test_a_constant_site_moves_words),
-          TEST(test_any_bytes_give_valid_json), TEST(test_an_empty_result_is_valid))
+          TEST(test_texts_are_looked_up), TEST(test_a_sweep_has_every_kind_of_entry),
+          TEST(test_a_constant_site_moves_words), TEST(test_any_bytes_give_valid_json),
+          TEST(test_an_empty_result_is_valid))

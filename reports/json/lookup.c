@@ -1,4 +1,4 @@
-/* Looks a number up in a kernel's JSON entry, making only the part that the path leads into. */
+/* Looks a value up in a kernel's JSON entry, making only the part that the path leads into. */
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -46,7 +46,7 @@ static wm_status take_key(lookup *look, json_t **node)
     return WM_ERR_USAGE;
 }
 
-static wm_status follow(lookup *look, json_t *node, double *value)
+static wm_status follow(lookup *look, json_t *node, json_t **found)
 {
     while (look->rest.start && !json_is_null(node)) {
         if (json_is_array(node)) {
@@ -57,14 +57,7 @@ static wm_status follow(lookup *look, json_t *node, double *value)
             WM_TRY(take_key(look, &node));
         }
     }
-    if (json_is_number(node))
-        *value = json_number_value(node);
-    else if (json_is_boolean(node))
-        *value = json_is_true(node);
-    else if (json_is_null(node))
-        *value = NAN;
-    else
-        return wm_fail(look->err, WM_ERR_USAGE, "\"%s\" is not a number", look->path);
+    *found = json_incref(node);
     return WM_OK;
 }
 
@@ -104,8 +97,8 @@ static wm_status make_part(lookup *look, const wm_result *result, const wm_kerne
     return *part ? WM_OK : wm_fail_memory(look->err);
 }
 
-wm_status wm_result_number(const wm_result *result, size_t kernel, const char *path, double *value,
-                           wm_error *err)
+static wm_status look_up(const wm_result *result, size_t kernel, const char *path, json_t **found,
+                         wm_error *err)
 {
     if (kernel >= result->kernels.count)
         return wm_fail(err, WM_ERR_USAGE, "there is no kernel %zu: the result has %zu, from 0",
@@ -113,7 +106,40 @@ wm_status wm_result_number(const wm_result *result, size_t kernel, const char *p
     lookup look = {path, wm_span_of(path), err};
     json_t *part = NULL;
     WM_TRY(make_part(&look, result, &result->kernels.items[kernel], &part));
-    const wm_status status = follow(&look, part, value);
+    const wm_status status = follow(&look, part, found);
     json_decref(part);
     return status;
+}
+
+wm_status wm_result_number(const wm_result *result, size_t kernel, const char *path, double *value,
+                           wm_error *err)
+{
+    json_t *node = NULL;
+    WM_TRY(look_up(result, kernel, path, &node, err));
+    wm_status status = WM_OK;
+    if (json_is_number(node))
+        *value = json_number_value(node);
+    else if (json_is_boolean(node))
+        *value = json_is_true(node);
+    else if (json_is_null(node))
+        *value = NAN;
+    else
+        status = wm_fail(err, WM_ERR_USAGE, "\"%s\" is not a number", path);
+    json_decref(node);
+    return status;
+}
+
+char *wm_result_text(const wm_result *result, size_t kernel, const char *path, wm_error *err)
+{
+    json_t *node = NULL;
+    if (look_up(result, kernel, path, &node, err) != WM_OK)
+        return NULL;
+    const char *held = json_is_null(node) ? "" : json_string_value(node);
+    char *text = held ? strdup(held) : NULL;
+    if (!held)
+        wm_error_set(err, WM_ERR_USAGE, "\"%s\" is not a text", path);
+    else if (!text)
+        (void)wm_fail_memory(err);
+    json_decref(node);
+    return text;
 }
