@@ -25,7 +25,7 @@ static wm_status settle_ids(wm_launch *launch, wm_index *ids, wm_error *err)
     const char *split = NULL;
     for (size_t i = 0; i < launch->sites.count; i++) {
         wm_site *site = &launch->sites.items[i];
-        const size_t known = ids->count;
+        const uint32_t known = (uint32_t)ids->count;
         uint32_t number = known;
         if (site->id[0])
             WM_TRY(wm_keys_number(ids, wm_span_of(site->id), "sites", &number, err));
