@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "base/unicode.h"
+#include "reports/json/layout.h"
 #include "reports/json/records.h"
 #include "reports/json/replay_records.h"
 #include "reports/json/values.h"
-#include "reports/json/write.h"
 #include "reports/params.h"
 
 /* The parameters come after the columns that name the launch: name, grid and block. */

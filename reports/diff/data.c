@@ -2,41 +2,26 @@
  */
 #include "reports/csv.h"
 #include "reports/diff/records.h"
-#include "reports/json/write.h"
-
-/* Writes an object's members and releases it. It is left open, with the list `key` begun. */
-static void open_record(wm_buffer *out, json_t *record, const char *indent, const char *list)
-{
-    const char *key = NULL;
-    json_t *value = NULL;
-    wm_buffer_text(out, "{");
-    json_object_foreach (record, key, value) {
-        wm_buffer_printf(out, "\n%s\"%s\": ", indent, key);
-        wm_add_json(out, value);
-        wm_buffer_text(out, ",");
-    }
-    wm_buffer_printf(out, "\n%s\"%s\": [", indent, list);
-    out->failed |= !record;
-    json_decref(record);
-}
+#include "reports/json/layout.h"
 
 void wm_write_diff_json(wm_sink *sink, const wm_diff *diff)
 {
+    enum { TOP = 1, ENTRY = 3 };
     wm_buffer *out = &sink->text;
-    open_record(out, wm_json_diff(diff), "  ", "kernels");
+    wm_json_open_object(out, wm_json_diff(diff), TOP);
+    wm_json_open_list(out, "kernels", TOP);
     for (size_t i = 0; i < diff->entry_count && wm_sink_drain(sink); i++) {
         const wm_diff_entry *entry = &diff->entries[i];
-        wm_buffer_printf(out, "%s\n    ", i ? "," : "");
-        open_record(out, wm_json_diff_entry(diff, entry), "      ", "lines");
-        for (size_t at = 0; at < entry->lines.count && wm_sink_drain(sink); at++) {
-            json_t *line = wm_json_diff_line(diff, &entry->lines.items[at]);
-            wm_buffer_printf(out, "%s\n        ", at ? "," : "");
-            wm_add_json(out, line);
-            json_decref(line);
-        }
-        wm_buffer_text(out, "\n      ]\n    }");
+        wm_json_start_item(out, i, TOP);
+        wm_json_open_object(out, wm_json_diff_entry(diff, entry), ENTRY);
+        wm_json_open_list(out, "lines", ENTRY);
+        for (size_t at = 0; at < entry->lines.count && wm_sink_drain(sink); at++)
+            wm_json_add_item(out, at, wm_json_diff_line(diff, &entry->lines.items[at]), ENTRY);
+        wm_json_close_list(out, true, ENTRY);
+        wm_json_close_object(out, ENTRY);
     }
-    wm_buffer_text(out, "\n  ]\n}\n");
+    wm_json_close_list(out, true, TOP);
+    wm_json_close_object(out, TOP);
 }
 
 typedef enum { OF_ENTRY, OF_LINE, OF_FIGURE, RECORD_COUNT } record_kind;

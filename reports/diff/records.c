@@ -49,14 +49,6 @@ static json_t *figure_records(const wm_diff *diff, wm_comparison all)
     return figures;
 }
 
-static json_t *word_list(const char *const *words, size_t word_count)
-{
-    json_t *list = json_array();
-    for (size_t i = 0; i < word_count; i++)
-        append(&list, text(words[i]));
-    return list;
-}
-
 static json_t *side_record(const wm_diff *diff, wm_side side)
 {
     const wm_result *result = diff->result[side];
@@ -66,7 +58,7 @@ static json_t *side_record(const wm_diff *diff, wm_side side)
     put(&record, "warpmem_version", text_or_null(result->version));
     put(&record, "sweep", json_boolean(result->is_sweep));
     put(&record, "partial", json_boolean(wm_result_is_partial(result)));
-    put(&record, "arguments", word_list(result->arguments.items, result->arguments.count));
+    put(&record, "arguments", text_list(result->arguments.items, result->arguments.count));
     return record;
 }
 
@@ -84,7 +76,7 @@ json_t *wm_json_diff(const wm_diff *diff)
 {
     json_t *record = json_object();
     put(&record, "diff_version", json_integer(DIFF_VERSION));
-    put(&record, "arguments", word_list(diff->arguments.items, diff->arguments.count));
+    put(&record, "arguments", text_list(diff->arguments.items, diff->arguments.count));
     for (wm_side side = 0; side < WM_SIDE_COUNT; side++)
         put(&record, wm_side_key(diff, side), side_record(diff, side));
     put(&record, "changed", json_boolean(diff->changed));
@@ -131,7 +123,7 @@ static json_t *place_record(const wm_access_line *line)
         return json_null();
     const wm_site_result *site = line->sites[0];
     json_t *record = json_object(), *ids = json_array();
-    put(&record, "source", site->line ? text_with_line(site->file, site->line) : json_null());
+    put(&record, "source", source(site->file, site->line));
     put(&record, "text", text_or_null(site->text));
     for (size_t i = 0; i < line->site_count; i++)
         append(&ids, text(line->sites[i]->id));

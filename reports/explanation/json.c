@@ -2,10 +2,10 @@
 #include "reports/explanation/cause_words.h"
 #include "reports/explanation/explanation.h"
 #include "reports/explanation/map.h"
+#include "reports/json/layout.h"
 #include "reports/json/records.h"
 #include "reports/json/request.h"
 #include "reports/json/values.h"
-#include "reports/json/write.h"
 
 typedef struct {
     const wm_request *request;
@@ -77,14 +77,6 @@ static json_t *causes_of(const wm_cause *cause)
     return object;
 }
 
-static json_t *notes_of(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
-{
-    json_t *entry = wm_json_kernel(gpu, kernel);
-    json_t *notes = json_incref(json_object_get(entry, "notes"));
-    json_decref(entry);
-    return notes;
-}
-
 static json_t *describe(wm_document *doc, const wm_result *result)
 {
     const wm_kernel_result *kernel = &result->kernels.items[result->explanation->kernel];
@@ -98,31 +90,22 @@ static json_t *describe(wm_document *doc, const wm_result *result)
     put(&object, "kernel", text(kernel->config.name));
     put(&object, "launch", count(wm_launch_number(result, kernel)));
     put(&object, "site", figures);
-    put(&object, "request", wm_json_request(&result->gpu, site));
+    put(&object, "request", wm_json_request(site->worst));
     put(&object, "cause", text(wm_cause_names[cause.kind]));
     put(&object, "causes", causes_of(&cause));
     put(&object, "sentence", text(wm_cause_sentence(doc, site->worst)));
     put(&object, "offsets", offsets_of(site->worst));
     put(&object, "unit", text(wm_transaction_name(&result->gpu, site->space)));
     put(&object, "transactions", transactions_of(site->worst));
-    put(&object, "notes", notes_of(&result->gpu, kernel));
+    put(&object, "notes", wm_json_notes(kernel));
     return object;
 }
 
 void wm_write_explanation_json(wm_sink *sink, const wm_result *result)
 {
     wm_document doc = {0};
-    json_t *object = describe(&doc, result);
-    const char *joint = "{";
-    const char *key = NULL;
-    json_t *value = NULL;
-    json_object_foreach (object, key, value) {
-        wm_buffer_printf(&sink->text, "%s\n  \"%s\": ", joint, key);
-        wm_add_json(&sink->text, value);
-        joint = ",";
-    }
-    wm_buffer_text(&sink->text, "\n}\n");
-    sink->text.failed |= !object || doc.failed;
-    json_decref(object);
+    wm_json_open_object(&sink->text, describe(&doc, result), 1);
+    wm_json_close_object(&sink->text, 1);
+    sink->text.failed |= doc.failed;
     wm_doc_free(&doc);
 }

@@ -48,15 +48,13 @@ static json_t *suggestion_record(const wm_outcome *before, const wm_suggestion_r
 
 json_t *wm_json_advice(const wm_advice *advice)
 {
-    json_t *object = json_object(), *suggestions = json_array(), *remarks = json_array();
+    json_t *object = json_object(), *suggestions = json_array();
     for (size_t i = 0; i < advice->suggestion_count; i++)
         append(&suggestions, suggestion_record(&advice->before, &advice->suggestions[i]));
-    for (size_t i = 0; i < advice->remark_count; i++)
-        append(&remarks, text(advice->remarks[i]));
     put(&object, "launches", count(advice->launches));
     put(&object, "before", outcome_record(&advice->before));
     put(&object, "suggestions", suggestions);
-    put(&object, "remarks", remarks);
+    put(&object, "remarks", text_list(advice->remarks, advice->remark_count));
     return object;
 }
 

@@ -42,10 +42,8 @@ static void put_offsets(json_t **object, const wm_request *request)
     put_unless(object, "first_column", pattern->first_column, 0);
 }
 
-json_t *wm_json_request(const wm_gpu_result *gpu, const wm_site_result *site)
+json_t *wm_json_request(const wm_request *request)
 {
-    (void)gpu;
-    const wm_request *request = site->worst;
     if (!request)
         return json_null();
     json_t *object = json_object();

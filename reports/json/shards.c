@@ -1,6 +1,21 @@
 #include "reports/json/shards.h"
 
 #include "reports/json/fields.h"
+#include "reports/json/values.h"
+
+json_t *wm_json_shards(const wm_shards *shards)
+{
+    json_t *held = json_array();
+    for (size_t i = 0; i < shards->held_count; i++)
+        append(&held, count(shards->held[i]));
+    json_t *object = json_object();
+    put(&object, "held", held);
+    put(&object, "count", count(shards->count));
+    put(&object, "configurations", count(shards->configurations));
+    put(&object, "inputs", text(shards->inputs));
+    put(&object, "preset", text(shards->preset));
+    return object;
+}
 
 void wm_read_shards(wm_json_cursor at, wm_shards *shards)
 {

@@ -67,4 +67,23 @@ static inline json_t *dim3(wm_dim3 dim)
     return list;
 }
 
+static inline json_t *count_or_null(uint64_t value)
+{
+    return value ? count(value) : json_null();
+}
+
+/* "FILE:LINE", or null for line 0. */
+static inline json_t *source(const char *file, uint32_t line)
+{
+    return line ? text_with_line(file, line) : json_null();
+}
+
+static inline json_t *text_list(const char *const *items, size_t length)
+{
+    json_t *list = json_array();
+    for (size_t i = 0; i < length; i++)
+        append(&list, text(items[i]));
+    return list;
+}
+
 #endif
