@@ -24,7 +24,7 @@ def project_version() -> str:
 
 
 def build_library() -> Path:
-    folder = ROOT / BUILD / "cmake"
+    folder = ROOT / BUILD
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
     try:
         subprocess.run(["cmake", "-S", ROOT, "-B", folder], check=True)

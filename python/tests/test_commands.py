@@ -1,6 +1,7 @@
 """Each command gives the figures that were worked out by hand, as flat records."""
 
 import importlib.util
+import json
 import os
 import pickle
 import struct
@@ -83,6 +84,8 @@ class Commands(unittest.TestCase):
         verdict = warpmem.check(COLUMN, block=32, max={"shared_bank_conflicts": 30})
         self.assertFalse(verdict)
         self.assertEqual([(row["line"], row["value"]) for row in verdict.findings], [(3, 31)])
+        verdict.save(self.folder / "found.sarif")
+        self.assertEqual(json.loads((self.folder / "found.sarif").read_text())["version"], "2.1.0")
         self.assertTrue(warpmem.check(COLUMN, block=32, max=["shared_bank_conflicts=31"]))
         padded = warpmem.analyze(COLUMN, block=32, params={"pad": 1})
         padded.save(self.folder / "padded.json")

@@ -28,8 +28,11 @@ class Report:
     def save(self, path: AnyPath, format: str | None = None) -> None:
         """Writes the report, whole or not at all. The format defaults to the path's ending."""
         name = file_name(path)
-        chosen = encode(format) if format else lib.wm_format_for_path(name)
+        chosen = encode(format) if format else self._format_for(name)
         perform(f"wm_{self._kind}_write", self._handle, chosen, name)
+
+    def _format_for(self, name: bytes) -> bytes:
+        return bytes(lib.wm_format_for_path(name))
 
     @cached_property
     def data(self) -> Json:
@@ -63,6 +66,9 @@ class Result(Report):
     def skipped(self) -> list[Record]:
         """A record for each configuration that could not launch, with the `reason`."""
         return _records.records(self.data, "skipped", _records.reason_of)
+
+    def __repr__(self) -> str:
+        return f"<warpmem.Result of {self.data.get('workload')!r}: {len(self.launches)} launches>"
 
     def __reduce__(self) -> tuple[Callable[[str], "Result"], tuple[str]]:
         return from_json, (self.render("json"),)
@@ -106,6 +112,9 @@ class Verdict(Report):
     def findings(self) -> list[Record]:
         """A record for each broken budget and each regression, waived or not."""
         return list(self.data["findings"])
+
+    def _format_for(self, name: bytes) -> bytes:
+        return b"sarif" if name.lower().endswith(b".sarif") else super()._format_for(name)
 
     def __bool__(self) -> bool:
         return self.passed
