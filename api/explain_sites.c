@@ -5,7 +5,8 @@
 #include <string.h>
 
 #include "base/unicode.h"
-#include "result/waste.h"
+#include "result/figures.h"
+#include "result/source_code.h"
 
 enum { MOST_LISTED = 12, LISTED_WIDTH = 48 };
 
@@ -18,14 +19,9 @@ typedef struct {
     const wm_explain_options *options;
 } search;
 
-/* Whether one path ends with the whole of the other. */
 static bool is_same_file(const char *a, const char *b)
 {
-    const char *longer = strlen(a) > strlen(b) ? a : b;
-    const char *shorter = longer == a ? b : a;
-    const size_t skipped = strlen(longer) - strlen(shorter);
-    return *shorter && strcmp(longer + skipped, shorter) == 0 &&
-           (!skipped || strchr("/\\", longer[skipped - 1]));
+    return wm_path_ends_in(a, b) || wm_path_ends_in(b, a);
 }
 
 /* The first test that the site fails, or TEST_COUNT. */

@@ -183,11 +183,6 @@ static wm_status check_name(const wm_launchable *self, const char *name, bool is
     return has_param(pattern, name) ? WM_OK : wm_pattern_domain(pattern, &launch, &domain, err);
 }
 
-static void close_launchable(wm_launchable *self)
-{
-    free(self);
-}
-
 static wm_status find_kernel(const wm_pattern *pattern, wm_kernel_choice kernel, size_t *found,
                              wm_error *err)
 {
@@ -221,7 +216,7 @@ static wm_status prepare(wm_launch_context *context, wm_workload *workload, wm_k
     if (!self)
         return wm_fail_memory(err);
     *self = (pattern_launchable){
-        .launchable = {workload, name, check_name, list_shapes, open_launches, close_launchable},
+        .launchable = {workload, name, check_name, list_shapes, open_launches, NULL},
         .formulas = &context->options->formulas,
         .first = is_alone ? chosen : 0,
         .end = is_alone ? chosen + 1 : count,

@@ -16,20 +16,14 @@ const wm_variants *wm_variants_of(const wm_launchable *launchable)
     return &((const ptx_launchable *)launchable)->variants;
 }
 
-static void add_words(wm_shell_line *line, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        wm_shell_word(line, words[i]);
-}
-
 /* Where the whole command does not fit into a message, only what has to be added to it. */
 static void write_example(const wm_launch_context *context, const wm_ptx_gaps *gaps, size_t room,
                           wm_buffer *text)
 {
-    wm_shell_line line = {.out = text, .width = WIDER_THAN_ANY_MESSAGE};
-    wm_buffer_text(text, "\nFor example:\n  warpmem ");
-    add_words(&line, context->command.items, context->command.count);
-    add_words(&line, gaps->words.items, gaps->words.count);
+    wm_buffer_text(text, "\nFor example:\n  ");
+    wm_shell_line line = wm_shell_command(text, WIDER_THAN_ANY_MESSAGE, context->command.items,
+                                          context->command.count);
+    wm_shell_words(&line, gaps->words.items, gaps->words.count);
     if (text->length <= room)
         return;
     wm_buffer_clear(text);
@@ -39,7 +33,7 @@ static void write_example(const wm_launch_context *context, const wm_ptx_gaps *g
             wm_buffer_text(text, " ...");
             return;
         }
-        add_words(&line, gaps->words.items + i, 2);
+        wm_shell_words(&line, gaps->words.items + i, 2);
     }
 }
 
@@ -172,11 +166,9 @@ static wm_status check_name(const wm_launchable *self, const char *name, bool is
     return fail_unknown(variants, name, is_argument, err);
 }
 
-static void close_launchable(wm_launchable *launchable)
+static void release(wm_launchable *self)
 {
-    ptx_launchable *self = (ptx_launchable *)launchable;
-    wm_variants_free(&self->variants);
-    free(self);
+    wm_variants_free(&((ptx_launchable *)self)->variants);
 }
 
 static wm_status prepare(wm_launch_context *context, wm_workload *workload, wm_kernel_choice choice,
@@ -191,11 +183,10 @@ static wm_status prepare(wm_launch_context *context, wm_workload *workload, wm_k
     ptx_launchable *self = malloc(sizeof *self);
     if (!self)
         return wm_fail_memory(err);
-    *self =
-        (ptx_launchable){{workload, NULL, check_name, list_shapes, open_launch, close_launchable},
-                         {.context = context, .workload = workload, .wanted = kernel}};
+    *self = (ptx_launchable){{workload, NULL, check_name, list_shapes, open_launch, release},
+                             {.context = context, .workload = workload, .wanted = kernel}};
     if (wm_variants_make(&self->variants, lacks_kernel, err) != WM_OK) {
-        close_launchable(&self->launchable);
+        wm_launchable_free(&self->launchable);
         return err->status;
     }
     self->launchable.name = self->variants.first->name;

@@ -81,10 +81,9 @@ static wm_status open_retiled(const void *subject, const wm_config *config, wm_s
     return wm_source_of_kernel(kernel, source, err);
 }
 
-static void close_launchable(wm_launchable *self)
+static void release(wm_launchable *self)
 {
     wm_retiler_free(((retiled_launchable *)self)->retiler);
-    free(self);
 }
 
 static wm_status refuse_more(wm_source *source, const wm_kernel *first, const char *trace,
@@ -138,7 +137,7 @@ wm_status wm_retiled_launchable(const wm_launchable *trace, const wm_options *op
         return wm_fail_memory(err);
     }
     *self = (retiled_launchable){{trace->workload, wm_retiler_launch(retiler)->name,
-                                  trace->check_name, list_shapes, open_retiled, close_launchable},
+                                  trace->check_name, list_shapes, open_retiled, release},
                                  &options->formulas,
                                  retiler};
     *launchable = &self->launchable;

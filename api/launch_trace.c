@@ -84,11 +84,6 @@ static wm_status list_shapes(const wm_launchable *self, const wm_config *config,
     return WM_OK;
 }
 
-static void close_launchable(wm_launchable *self)
-{
-    free(self);
-}
-
 static wm_status prepare(wm_launch_context *context, wm_workload *workload, wm_kernel_choice kernel,
                          wm_launchable **launchable, bool *lacks_kernel, wm_error *err)
 {
@@ -99,8 +94,7 @@ static wm_status prepare(wm_launch_context *context, wm_workload *workload, wm_k
                        "%s: %s is a trace, whose launches are fixed; leave the option out", unfit,
                        workload->name);
     const trace_launchable as_recorded = {{workload, kernel.name ? kernel.name : workload->name,
-                                           check_name, list_shapes, open_selected,
-                                           close_launchable},
+                                           check_name, list_shapes, open_selected, NULL},
                                           workload,
                                           context->options};
     if (wm_options_retile(context->options))

@@ -2,6 +2,8 @@
 #ifndef WM_API_LAUNCHABLE_H
 #define WM_API_LAUNCHABLE_H
 
+#include <stdlib.h>
+
 #include "analyzer/sweep.h"
 #include "api/compilations.h"
 #include "api/options.h"
@@ -36,8 +38,15 @@ struct wm_launchable {
     wm_status (*list_shapes)(const wm_launchable *self, const wm_config *config,
                              wm_shape_list *shapes, wm_error *err);
     wm_source_factory *open;
-    void (*close)(wm_launchable *self);
+    void (*release)(wm_launchable *self); /* what it holds; NULL if it holds nothing */
 };
+
+static inline void wm_launchable_free(wm_launchable *launchable)
+{
+    if (launchable->release)
+        launchable->release(launchable);
+    free(launchable);
+}
 
 typedef enum {
     WM_KERNEL_ALONE,

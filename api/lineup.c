@@ -55,7 +55,7 @@ static wm_status add_member(wm_lineup *lineup, wm_workload *workload, wm_kernel_
                   strcmp(lineup->members.items[i]->name, member->name) != 0;
     if (is_new && WM_PUSH(lineup->members, member))
         return WM_OK;
-    member->close(member);
+    wm_launchable_free(member);
     return is_new ? wm_fail_memory(err) : WM_OK;
 }
 
@@ -187,7 +187,7 @@ void wm_lineup_free(wm_lineup *lineup)
     if (!lineup)
         return;
     for (size_t i = 0; i < lineup->members.count; i++)
-        lineup->members.items[i]->close(lineup->members.items[i]);
+        wm_launchable_free(lineup->members.items[i]);
     free(lineup->members.items);
     wm_compilations_free(&lineup->context.compilations);
     wm_data_files_free(&lineup->files);

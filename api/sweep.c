@@ -1,5 +1,5 @@
 /* Replays many configurations, and ranks them. */
-#include "api/advice.h"
+#include "analyzer/advice/adviser.h"
 #include "api/batch/digest.h"
 #include "api/batch/journal.h"
 #include "api/batch/once.h"
@@ -47,8 +47,10 @@ static wm_status advise_step(const void *context, wm_result *part, wm_error *err
     const advisee *own = context;
     if (!WM_PUSH(part->kernels, *own->kernel))
         return wm_fail_memory(err);
-    return wm_advise_best(own->run->task, &own->run->entries[own->kernel->config.position], 1, part,
-                          err);
+    wm_kernel_result *kernel = part->kernels.items;
+    const wm_advice_request request = {.entry = &own->run->entries[kernel->config.position],
+                                       .has_code = !wm_task_is_trace(own->run->task)};
+    return wm_advise_entry(&request, kernel->config.name, &part->arena, &kernel->advice, err);
 }
 
 static wm_status advise(const sweep_run *run, wm_result *result, wm_kernel_result *kernel,

@@ -4,7 +4,6 @@
 
 #include "files.h"
 #include "messages.h"
-#include "operand.h"
 
 /* A timeline or the causes of misses would go unseen. */
 #define RUN_OPTIONS ((WORKLOAD_OPTIONS | REPLAY_OPTIONS) & ~(TAKES(TIMELINE) | TAKES(MISSES)))

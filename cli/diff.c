@@ -2,7 +2,6 @@
 
 #include "files.h"
 #include "messages.h"
-#include "operand.h"
 
 #define RUN_OPTIONS                                   \
     (WORKLOAD_OPTIONS | TAKES(BLOCKS) | TAKES(VARY) | \

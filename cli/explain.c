@@ -1,5 +1,4 @@
 #include "files.h"
-#include "operand.h"
 
 #define SITE_OPTIONS (TAKES(ARRAY) | TAKES(LINE) | TAKES(SITE))
 #define REQUEST_OPTIONS (TAKES(BLOCK_INDEX) | TAKES(WARP) | TAKES(REQUEST))

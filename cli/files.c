@@ -62,7 +62,7 @@ bool wm_cli_output_is_terminal(const wm_cli_arguments *arguments)
     return terminal;
 }
 
-static wm_status check_one_workload(const wm_cli_arguments *arguments, wm_error *err)
+static wm_status check_input_and_output(const wm_cli_arguments *arguments, wm_error *err)
 {
     const bool has_text = arguments->values[OPTION_PATTERN_TEXT] != NULL;
     if (has_text && arguments->operand_count)
@@ -74,7 +74,7 @@ static wm_status check_one_workload(const wm_cli_arguments *arguments, wm_error 
         return wm_cli_fail(err, WM_ERR_USAGE,
                            "no workload; give a file, a name from 'warpmem list patterns' or "
                            "-e 'PATTERN TEXT'");
-    return WM_OK;
+    return wm_cli_check_output(arguments, err);
 }
 
 static const char *format_of(const wm_cli_arguments *arguments)
@@ -94,11 +94,35 @@ wm_status wm_cli_ask_for_picture(const wm_cli_arguments *arguments, wm_error *er
 
 wm_workload *wm_cli_open_workload(const wm_cli_arguments *arguments, wm_error *err)
 {
-    if (check_one_workload(arguments, err) != WM_OK || wm_cli_check_output(arguments, err) != WM_OK)
+    if (check_input_and_output(arguments, err) != WM_OK)
         return NULL;
     const char *text = arguments->values[OPTION_PATTERN_TEXT];
     return text ? wm_workload_from_text("inline", text, err)
                 : wm_workload_open(arguments->operands[0], err);
+}
+
+wm_operand *wm_cli_open_operand(const wm_cli_arguments *arguments, wm_error *err)
+{
+    if (check_input_and_output(arguments, err) != WM_OK)
+        return NULL;
+    const char *text = arguments->values[OPTION_PATTERN_TEXT];
+    return text ? wm_operand_from_text("inline", text, err)
+                : wm_operand_open(arguments->operands[0], err);
+}
+
+wm_status wm_cli_refuse_options(const wm_cli_arguments *arguments, wm_cli_option_set options,
+                                const char *name, wm_error *err)
+{
+    for (wm_cli_option_id id = 0; id < OPTION_COUNT; id++) {
+        const wm_cli_option *option = &wm_cli_options[id];
+        if (arguments->values[id] && options >> id & 1)
+            return wm_cli_fail(err, WM_ERR_USAGE,
+                               "%s%s cannot change %.300s, which is not replayed; leave it out, "
+                               "or give the workload itself",
+                               option->name ? "--" : "-",
+                               option->name ? option->name : (char[]){option->letter, '\0'}, name);
+    }
+    return WM_OK;
 }
 
 wm_status wm_cli_deliver(wm_result *result, const wm_cli_arguments *arguments, wm_error *err)

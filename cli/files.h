@@ -10,6 +10,11 @@ bool wm_cli_output_is_terminal(const wm_cli_arguments *arguments);
 
 /* Checks the output, then opens the operand or the text of -e. */
 wm_workload *wm_cli_open_workload(const wm_cli_arguments *arguments, wm_error *err);
+/* The same, for a command that also takes a saved result. */
+wm_operand *wm_cli_open_operand(const wm_cli_arguments *arguments, wm_error *err);
+/* Fails if one of `options` was given, since `name` is not replayed and so could not obey it. */
+wm_status wm_cli_refuse_options(const wm_cli_arguments *arguments, wm_cli_option_set options,
+                                const char *name, wm_error *err);
 /* Writes the report and releases the result. A NULL result passes on the error in *err. */
 wm_status wm_cli_deliver(wm_result *result, const wm_cli_arguments *arguments, wm_error *err);
 

@@ -17,9 +17,11 @@ static size_t count_formats(const wm_cli_command *command)
 /* The command's own format that `word` names, or NULL. */
 static const char *own_format(const wm_cli_command *command, const char *word)
 {
-    const char *name = strcasecmp(word, "markdown") == 0 ? "md"
-                       : strcasecmp(word, "txt") == 0    ? "text"
-                                                         : word;
+    /* The library knows the other names, such as "markdown" and "htm", as endings. */
+    char path[FORMAT_LIST_BYTES];
+    snprintf(path, sizeof path, ".%s", word);
+    const char *name =
+        wm_check_format(word, &(wm_error){0}) == WM_OK ? wm_format_for_path(path) : word;
     for (size_t i = 0; i < count_formats(command); i++)
         if (strcasecmp(name, command->formats[i]) == 0)
             return command->formats[i];

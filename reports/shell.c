@@ -95,3 +95,17 @@ void wm_shell_word(wm_shell_line *line, const char *word)
         add_quoted(line, word);
     wm_buffer_free(&valid);
 }
+
+void wm_shell_words(wm_shell_line *line, const char *const *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        wm_shell_word(line, words[i]);
+}
+
+wm_shell_line wm_shell_command(wm_buffer *out, size_t width, const char *const *words, size_t count)
+{
+    wm_shell_line line = {.out = out, .width = width};
+    wm_shell_word(&line, "warpmem");
+    wm_shell_words(&line, words, count);
+    return line;
+}

@@ -57,13 +57,23 @@ wm_op wm_plain_op(wm_op op)
     return op == WM_OP_LDMATRIX ? WM_OP_LOAD : op == WM_OP_STMATRIX ? WM_OP_STORE : op;
 }
 
+static uint64_t excess_of(const wm_site_counts *counts)
+{
+    return counts->transactions - WM_MIN(counts->ideal_transactions, counts->transactions);
+}
+
+int32_t wm_compare_waste(const wm_site_result *a, const wm_site_result *b)
+{
+    const int32_t order = WM_COMPARE(excess_of(&a->counts), excess_of(&b->counts));
+    return order ? order : WM_COMPARE(a->counts.transactions, b->counts.transactions);
+}
+
 wm_figures wm_site_figures(const wm_gpu_result *gpu, const wm_site_result *site)
 {
     const wm_site_counts *counts = &site->counts;
     const wm_op op = wm_plain_op(site->op);
     return (wm_figures){.counts = *counts,
-                        .excess = counts->transactions -
-                                  WM_MIN(counts->ideal_transactions, counts->transactions),
+                        .excess = excess_of(counts),
                         .ideal_sectors = ideal_sectors(gpu, site),
                         .bytes_requested = capped_product(counts->active_lanes, site->width),
                         .bytes_moved = bytes_moved(gpu, site),

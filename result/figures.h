@@ -16,6 +16,8 @@ typedef struct {
 
 uint32_t wm_site_transaction_bytes(const wm_gpu_result *gpu, const wm_site_result *site);
 wm_figures wm_site_figures(const wm_gpu_result *gpu, const wm_site_result *site);
+/* Above 0 if `a` has more transactions beyond the ideal, or as many and more in all. */
+int32_t wm_compare_waste(const wm_site_result *a, const wm_site_result *b);
 void wm_figures_add(wm_figures *sum, const wm_figures *more);
 
 /* Adds up the kernel's sites in one space, or all of them for WM_SPACE_COUNT. */

@@ -56,9 +56,4 @@ typedef struct {
 bool wm_match_sites(const wm_result *before, const wm_result *after, const wm_entry_pair *entries,
                     wm_arena *arena, wm_line_pairs *pairs);
 
-/* ---- bare_code.c ---- */
-
-/* Appends a line without white space and comments. The file's ending tells Python from C. */
-void wm_add_bare_code(wm_buffer *out, const char *file, const char *text);
-
 #endif

@@ -4,6 +4,7 @@
 
 #include "result/array_name.h"
 #include "result/match.h"
+#include "result/source_code.h"
 
 typedef struct {
     wm_access_line *items;
@@ -22,20 +23,11 @@ static void add_access_to_key(wm_index *key, const wm_site_result *site)
     wm_index_key_number(key, site->op);
 }
 
-static const char *base_name(const char *path)
-{
-    const char *name = path;
-    for (; *path; path++)
-        if (*path == '/' || *path == '\\')
-            name = path + 1;
-    return name;
-}
-
 static int compare_places(const void *left, const void *right)
 {
     const wm_site_result *a = ((const wm_access_line *)left)->sites[0];
     const wm_site_result *b = ((const wm_access_line *)right)->sites[0];
-    const int files = strcmp(base_name(a->file), base_name(b->file));
+    const int files = strcmp(wm_file_name(a->file), wm_file_name(b->file));
     if (files)
         return files;
     return a->line != b->line ? WM_COMPARE(a->line, b->line) : WM_COMPARE(a, b);

@@ -75,3 +75,11 @@ void wm_program_clock_add(wm_program_clock *clock, const wm_kernel_result *kerne
     clock->end_ns = wm_capped_sum(clock->start_ns, kernel->totals.time_ns);
     clock->whole_ns = WM_MAX(clock->whole_ns, clock->end_ns);
 }
+
+uint64_t wm_whole_time(const wm_result *result)
+{
+    wm_program_clock clock = {0};
+    for (size_t i = 0; i < result->kernels.count; i++)
+        wm_program_clock_add(&clock, &result->kernels.items[i]);
+    return clock.whole_ns;
+}

@@ -34,5 +34,7 @@ typedef struct {
 } wm_program_clock;
 
 void wm_program_clock_add(wm_program_clock *clock, const wm_kernel_result *kernel);
+/* From the start of the first launch to the end of the last. */
+uint64_t wm_whole_time(const wm_result *result);
 
 #endif

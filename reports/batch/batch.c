@@ -5,7 +5,7 @@
 
 #include "reports/sections/report.h"
 #include "reports/sections/sections.h"
-#include "reports/shell.h"
+#include "result/time_figures.h"
 
 enum { FAILURE_WIDTH = sizeof(wm_error) };
 
@@ -91,17 +91,6 @@ void wm_describe_failed_job(wm_document *doc, const wm_result *job)
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "It failed: %s", failure_words(doc, job->failure));
 }
 
-static void add_command(wm_document *doc, const wm_result *plan)
-{
-    wm_buffer command = {0};
-    wm_shell_line line = {.out = &command, .width = WM_PAGE_WIDTH};
-    wm_shell_word(&line, "warpmem");
-    for (size_t i = 0; i < plan->arguments.count; i++)
-        wm_shell_word(&line, plan->arguments.items[i]);
-    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "To reproduce this:");
-    wm_doc_add(doc, WM_BLOCK_COMMAND, "%s", wm_doc_take(doc, &command));
-}
-
 static void add_job(wm_document *doc, const wm_result *job, size_t detailed_launches)
 {
     const size_t first = doc->blocks.count;
@@ -124,7 +113,7 @@ void wm_describe_batch(wm_document *doc, const wm_result *plan, size_t detailed_
     add_best_shapes(doc, plan);
     if (failed)
         add_failures(doc, plan);
-    add_command(doc, plan);
+    wm_add_reproduction(doc, plan->arguments.items, plan->arguments.count);
     for (size_t i = 0; i < plan->jobs.count; i++) {
         const wm_result *job = plan->jobs.items[i];
         if (!job->failure && (job->kernels.count || job->skipped.count))

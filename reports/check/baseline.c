@@ -133,13 +133,11 @@ static const char *update_command(wm_judge *judge)
     static const char in_general[] = "warpmem analyze WORKLOAD [OPTION...] -o BASELINE.json";
     const wm_result *result = judge->result;
     const char *path = judge->verdict->baseline;
-    wm_buffer command = {0};
-    wm_shell_line line = {.out = &command, .width = INT32_MAX};
     if (!result->arguments.count || result->part_count)
         return in_general;
-    wm_shell_word(&line, "warpmem");
-    for (size_t i = 0; i < result->arguments.count; i++)
-        wm_shell_word(&line, result->arguments.items[i]);
+    wm_buffer command = {0};
+    wm_shell_line line =
+        wm_shell_command(&command, INT32_MAX, result->arguments.items, result->arguments.count);
     if (strcmp(wm_format_for_path(path), "json") != 0)
         wm_shell_word(&line, "--format=json");
     wm_shell_word(&line, "-o");

@@ -107,12 +107,10 @@ bool wm_record_breach(wm_judge *judge, wm_breach breach)
 
 void wm_add_remark(wm_judge *judge, const char *kind, bool is_warning, const char *words)
 {
-    const size_t known = judge->remark_keys.count;
-    size_t number = 0;
     wm_index_key_text(&judge->remark_keys, words);
-    judge->doc->failed |= !wm_index_find(&judge->remark_keys, &number) ||
-                          (number == known &&
-                           !WM_PUSH(judge->verdict->remarks, (wm_remark){kind, is_warning, words}));
+    if (wm_doc_is_new(judge->doc, &judge->remark_keys))
+        judge->doc->failed |=
+            !WM_PUSH(judge->verdict->remarks, (wm_remark){kind, is_warning, words});
 }
 
 void wm_add_tally(wm_judge *judge, wm_tally tally)

@@ -51,10 +51,8 @@ static json_t *list_of(json_t *value)
 static json_t *message_of(wm_document *doc, const char *words)
 {
     wm_buffer sentence = {0};
-    for (const char *at = words; *at; at++) {
-        const bool is_raised = at == words && *at >= 'a' && *at <= 'z';
-        wm_buffer_repeat(&sentence, (char)(is_raised ? *at - 'a' + 'A' : *at),
-                         strchr("{}", *at) ? 2 : 1);
+    for (const char *at = wm_doc_capitalized(doc, words); *at; at++) {
+        wm_buffer_repeat(&sentence, *at, strchr("{}", *at) ? 2 : 1);
         wm_buffer_repeat(&sentence, ' ', at[0] == ']' && at[1] == '(');
     }
     wm_buffer_text(&sentence, ".");

@@ -145,13 +145,10 @@ typedef struct {
 
 static void offer(wm_judge *judge, choices *list, const wm_config_result *kernel, const char *name)
 {
-    const size_t known = list->seen.count;
-    size_t number = 0;
     if (!*name)
         return;
     wm_index_key_text(&list->seen, name);
-    judge->doc->failed |= !wm_index_find(&list->seen, &number);
-    if (number == known)
+    if (wm_doc_is_new(judge->doc, &list->seen))
         wm_series_add_text(judge->doc, &list->series,
                            kernel ? wm_kernel_name(&judge->report, kernel)
                                   : wm_doc_name(judge->doc, name));

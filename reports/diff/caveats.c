@@ -1,6 +1,5 @@
 /* How far a diff can be trusted: what was not alike, what was left out, and how it was made. */
 #include "reports/diff/page.h"
-#include "reports/shell.h"
 
 enum { VALUE_WIDTH = 100 };
 
@@ -111,13 +110,6 @@ void wm_add_diff_provenance(wm_diff_page *page)
                "beyond the ideal.");
     for (wm_side side = 0; side < WM_SIDE_COUNT; side++)
         add_side(page, side);
-    if (!page->diff->arguments.count)
-        return;
-    wm_buffer command = {0};
-    wm_shell_line line = {.out = &command, .width = WM_PAGE_WIDTH};
-    wm_shell_word(&line, "warpmem");
-    for (size_t i = 0; i < page->diff->arguments.count; i++)
-        wm_shell_word(&line, page->diff->arguments.items[i]);
-    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "To reproduce this:");
-    wm_doc_add(doc, WM_BLOCK_COMMAND, "%s", wm_doc_take(doc, &command));
+    if (page->diff->arguments.count)
+        wm_add_reproduction(doc, page->diff->arguments.items, page->diff->arguments.count);
 }

@@ -4,7 +4,7 @@
 
 #include "reports/diff/page.h"
 
-enum { SOURCE_WIDTH = 200, NAMED_FIGURES = 3 };
+enum { NAMED_FIGURES = 3 };
 
 static const char *time_sentence(wm_diff_page *page, const char *subject, const wm_compared *time)
 {
@@ -103,13 +103,6 @@ static const char *cost_words(wm_diff_page *page, const wm_line_pair *pair)
                          wm_value_words(doc, &all, WM_AFTER));
 }
 
-static void add_source(wm_diff_page *page, const wm_site_result *site)
-{
-    if (*site->text)
-        wm_doc_add(page->doc, WM_BLOCK_SOURCE, "%s",
-                   wm_source_words(&page->report[WM_AFTER], site->text, SOURCE_WIDTH));
-}
-
 static void add_line_finding(wm_diff_page *page, const wm_ranked_change *top)
 {
     wm_document *doc = page->doc;
@@ -121,10 +114,10 @@ static void add_line_finding(wm_diff_page *page, const wm_ranked_change *top)
                page->diff->entry_count > 1 ? ", in " : "",
                page->diff->entry_count > 1 ? wm_diff_entry_label(page, top->entry) : "",
                cost_words(page, pair), *site->text ? ":" : ".");
-    add_source(page, site);
+    wm_add_source_line(&page->report[WM_AFTER], site);
     if (pair->kind == WM_MATCH_EDITED && *pair->line[WM_BEFORE]->code) {
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "Before, that line was:");
-        add_source(page, pair->line[WM_BEFORE]->sites[0]);
+        wm_add_source_line(&page->report[WM_AFTER], pair->line[WM_BEFORE]->sites[0]);
     }
 }
 

@@ -1,7 +1,7 @@
 /* Pairs our sites with the source page's rows. Those know neither arrays nor operations, and go by
  * line or by instruction, so our sites are first told in the same terms. */
 #include "reports/diff/diff.h"
-#include "reports/sections/sections.h"
+#include "result/source_code.h"
 
 static bool is_on_source_page(const wm_site_result *site)
 {

@@ -49,6 +49,12 @@ const char *wm_doc_words(wm_document *doc, const char *text, size_t width, wm_cu
     return wm_doc_take(doc, &shortened);
 }
 
+const char *wm_doc_capitalized(wm_document *doc, const char *words)
+{
+    const bool is_lower = *words >= 'a' && *words <= 'z';
+    return is_lower ? wm_doc_printf(doc, "%c%s", *words - 'a' + 'A', words + 1) : words;
+}
+
 const char *wm_doc_code(wm_document *doc, const char *words)
 {
     return *words ? wm_doc_printf(doc, WM_CODE_MARK "%s" WM_CODE_MARK, words) : "";
@@ -57,6 +63,14 @@ const char *wm_doc_code(wm_document *doc, const char *words)
 const char *wm_doc_name(wm_document *doc, const char *name)
 {
     return wm_doc_code(doc, wm_doc_words(doc, name, NAME_WIDTH, WM_CUT_MIDDLE));
+}
+
+bool wm_doc_is_new(wm_document *doc, wm_index *seen)
+{
+    const size_t known = seen->count;
+    size_t number = 0;
+    doc->failed |= !wm_index_find(seen, &number);
+    return seen->count > known;
 }
 
 void wm_doc_add(wm_document *doc, wm_block_kind kind, const char *format, ...)

@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
+#include "base/index.h"
 #include "base/unicode.h"
 #include "base/vector.h"
 #include "reports/svg/svg.h"
@@ -73,6 +74,8 @@ typedef struct {
 } wm_document;
 
 void wm_doc_free(wm_document *doc);
+/* Ends the index's key, and tells whether this is the first time that it is seen. */
+bool wm_doc_is_new(wm_document *doc, wm_index *seen);
 
 /* ---- Texts, which live as long as the document ---- */
 
@@ -81,6 +84,7 @@ const char *wm_doc_printf(wm_document *doc, const char *format, ...) WM_PRINTF(2
 const char *wm_doc_take(wm_document *doc, wm_buffer *buffer);
 /* A user's text, made printable and at most `width` columns wide. */
 const char *wm_doc_words(wm_document *doc, const char *text, size_t width, wm_cut cut);
+const char *wm_doc_capitalized(wm_document *doc, const char *words);
 /* Marks such words as code. "" stays "". */
 const char *wm_doc_code(wm_document *doc, const char *words);
 /* A user's name for something, as code. */

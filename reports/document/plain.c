@@ -17,14 +17,17 @@ const char *wm_plain_text(wm_buffer *scratch, const char *text)
     return wm_buffer_view(scratch);
 }
 
-/* Breaks at the last space that fits, or inside a word that is longer than a line. */
-static size_t line_length(const char *text, size_t width)
+size_t wm_break_at_space(const char *text, size_t fitting)
 {
-    const size_t fitting = wm_fitting_length(text, width);
     size_t length = fitting;
     while (length && text[length] && text[length] != ' ')
         length--;
     return length ? length : fitting;
+}
+
+static size_t line_length(const char *text, size_t width)
+{
+    return wm_break_at_space(text, wm_fitting_length(text, width));
 }
 
 static void add_wrapped(wm_buffer *out, const char *bullet, const char *text)

@@ -6,7 +6,6 @@
 #include "reports/explanation/cause_words.h"
 #include "reports/explanation/drawing.h"
 #include "reports/explanation/request_words.h"
-#include "result/waste.h"
 
 enum { ROWS_ALONE = 64, ROWS_IN_PAGE = 16, ROWS_IN_COMMENT = 8 };
 enum { OTHER_SITES = 8, SOURCE_WIDTH = 200 };
@@ -16,7 +15,7 @@ static const char *capitalized(wm_document *doc, const char *words)
 {
     if (strncmp(words + 2, "matrix", strlen("matrix")) == 0)
         return words;
-    return wm_doc_printf(doc, "%c%s", *words - 'a' + 'A', words + 1);
+    return wm_doc_capitalized(doc, words);
 }
 
 /* A picture may be passed on by itself, so it says what it shows. */
@@ -103,18 +102,14 @@ static void add_opening(wm_report *report, const wm_kernel_result *kernel,
     const wm_explanation *about = report->result->explanation;
     const bool wastes = wm_site_figures(&report->result->gpu, site).excess != 0;
     const bool is_worst = wastes && !about->site_is_named && !about->request_is_named;
-    const char *source = wm_source_words(report, site->text, SOURCE_WIDTH);
-    const char *ending = strrchr(site->file, '.');
     const char *opening =
         is_worst ? "The worst site is"
         : about->site_is_named || about->request_is_named
             ? "This is"
             : "Nothing that was analyzed goes beyond its ideal. The busiest site is";
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s the %s%s%s", opening, wm_site_subject(report, site),
-               wm_entry_phrase(report, kernel), *source ? ":" : ".");
-    if (*source)
-        wm_doc_add(doc, ending && strcmp(ending, ".py") == 0 ? WM_BLOCK_PYTHON : WM_BLOCK_SOURCE,
-                   "%s", source);
+               wm_entry_phrase(report, kernel), *site->text ? ":" : ".");
+    wm_add_source_line(report, site);
     const char *which = about->request_is_named          ? "The chosen"
                         : site->counts.requests == 1     ? "Its only"
                         : wm_request_excess(site->worst) ? "Its worst"

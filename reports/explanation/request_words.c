@@ -4,11 +4,7 @@
 
 const char *wm_site_subject(wm_report *report, const wm_site_result *site)
 {
-    wm_document *doc = report->doc;
-    const wm_op op = wm_plain_op(site->op);
-    const char *joint = op == WM_OP_STORE ? " to " : op == WM_OP_ATOMIC ? " on " : " from ";
-    return wm_doc_printf(doc, "%s%s%s at %s%s", wm_access_label(report, site),
-                         *site->array ? joint : "", wm_doc_name(doc, site->array),
+    return wm_doc_printf(report->doc, "%s at %s%s", wm_access_words(report, site),
                          site->line ? "" : "site ", wm_site_label(report, site));
 }
 

@@ -43,8 +43,8 @@ const char *wm_marks(wm_report *report, bool zeros, bool gaps, bool partial)
 
 const char *wm_marked(wm_report *report, const char *text, const wm_figures *figures)
 {
-    report->marked_zeros |= figures->assumes_zeros;
-    return figures->assumes_zeros ? wm_doc_printf(report->doc, "%s*", text) : text;
+    return wm_doc_printf(report->doc, "%s%s", text,
+                         wm_marks(report, figures->assumes_zeros, false, false));
 }
 
 const char *wm_marked_entry(wm_report *report, const char *text, const wm_kernel_result *kernel)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "reports/sections/sections.h"
+#include "result/time_figures.h"
 
 enum { NAMED_TIES = 4 };
 

@@ -1,15 +1,6 @@
 #include "reports/sections/sections.h"
 #include "reports/shell.h"
 
-static wm_shell_line start_command(wm_buffer *out, const char *const *words, size_t count)
-{
-    wm_shell_line line = {.out = out, .width = WM_PAGE_WIDTH};
-    wm_shell_word(&line, "warpmem");
-    for (size_t i = 0; i < count; i++)
-        wm_shell_word(&line, words[i]);
-    return line;
-}
-
 static const char *part_file(wm_document *doc, size_t at)
 {
     return wm_doc_printf(doc, "part-%zu.json", at + 1);
@@ -20,14 +11,23 @@ static void add_merging_commands(wm_report *report, wm_buffer *out)
 {
     const wm_result *result = report->result;
     for (size_t i = 0; i < result->part_count; i++) {
-        wm_shell_line line = start_command(out, result->parts[i].words, result->parts[i].count);
+        wm_shell_line line =
+            wm_shell_command(out, WM_PAGE_WIDTH, result->parts[i].words, result->parts[i].count);
         wm_shell_word(&line, "-o");
         wm_shell_word(&line, part_file(report->doc, i));
         wm_buffer_text(out, "\n");
     }
-    wm_shell_line line = start_command(out, (const char *[]){"report"}, 1);
+    wm_shell_line line = wm_shell_command(out, WM_PAGE_WIDTH, (const char *[]){"report"}, 1);
     for (size_t i = 0; i < result->part_count; i++)
         wm_shell_word(&line, part_file(report->doc, i));
+}
+
+void wm_add_reproduction(wm_document *doc, const char *const *words, size_t count)
+{
+    wm_buffer command = {0};
+    wm_shell_command(&command, WM_PAGE_WIDTH, words, count);
+    wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "To reproduce this:");
+    wm_doc_add(doc, WM_BLOCK_COMMAND, "%s", wm_doc_take(doc, &command));
 }
 
 const char *wm_preset_trust(const wm_gpu_result *gpu)
@@ -72,7 +72,8 @@ void wm_add_provenance(wm_report *report)
     if (result->part_count)
         add_merging_commands(report, &commands);
     else
-        start_command(&commands, result->arguments.items, result->arguments.count);
+        wm_shell_command(&commands, WM_PAGE_WIDTH, result->arguments.items,
+                         result->arguments.count);
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "To reproduce this with warpmem %s:", version);
     wm_doc_add(doc, WM_BLOCK_COMMAND, "%s", wm_doc_take(doc, &commands));
 }

@@ -6,6 +6,7 @@
 #include "reports/groups.h"
 #include "reports/params.h"
 #include "reports/summary.h"
+#include "result/source_code.h"
 
 typedef WM_VECTOR(const wm_kernel_result *) wm_kernel_list;
 
@@ -42,8 +43,6 @@ const wm_kernel_result *wm_users_shape(const wm_report *report);
 const wm_kernel_result *wm_undrawn_timeline(wm_report *report, const wm_kernel_result *kernel);
 /* The number that its timeline gives this launch. Those replayed with it follow one by one. */
 size_t wm_first_drawn_number(const wm_result *result, const wm_kernel_result *kernel);
-/* From the start of the first launch to the end of the last. */
-uint64_t wm_whole_time(const wm_result *result);
 /* All launches if there are at most `limit`, and otherwise the worst one of that many of the worst
  * kernels. The caller frees the items. */
 wm_kernel_list wm_worst_launches(wm_report *report, size_t limit);
@@ -79,6 +78,8 @@ void wm_add_timeline(wm_report *report, const wm_kernel_result *launch);
 void wm_add_notes(wm_report *report);
 /* How far the figures can be trusted, and the command that makes them again. */
 void wm_add_provenance(wm_report *report);
+/* The command alone, from the words after "warpmem". */
+void wm_add_reproduction(wm_document *doc, const char *const *words, size_t count);
 
 /* ---- Cells. One with no figure is blank. ---- */
 
@@ -136,8 +137,6 @@ const char *wm_entry_noun(const wm_report *report);
 const char *wm_kernel_name(wm_report *report, const wm_config_result *config);
 /* Without the folders that all workloads share. "" unless there are several. */
 const char *wm_workload_label(wm_report *report, const wm_config_result *config);
-/* A path without its folders. */
-const char *wm_file_name(const char *path);
 /* "pad=1, n=64" */
 const char *wm_params_label(wm_report *report, const wm_config_result *config,
                             wm_param_choice choice);
@@ -150,8 +149,12 @@ const char *wm_kernel_label(wm_report *report, const wm_kernel_result *kernel);
 const char *wm_site_label(wm_report *report, const wm_site_result *site);
 /* "shared load" */
 const char *wm_access_label(wm_report *report, const wm_site_result *site);
+/* "shared load from tile" */
+const char *wm_access_words(wm_report *report, const wm_site_result *site);
 /* A line of source, without its indentation and with single spaces. */
 const char *wm_source_words(wm_report *report, const char *text, size_t width);
+/* The site's line as a block of its own, if it has a text. */
+void wm_add_source_line(wm_report *report, const wm_site_result *site);
 /* A note or a reason. */
 const char *wm_sentence_words(wm_report *report, const char *text);
 /* A term of the model or the preset, such as a bottleneck. */

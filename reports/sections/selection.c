@@ -27,14 +27,13 @@ const wm_config_result *wm_config_at(const wm_result *result, size_t at)
 static size_t count_different(wm_report *report, bool by_name)
 {
     wm_index seen = {0};
+    size_t count = 0;
     for (size_t i = 0; i < report->result->kernels.count; i++) {
         const wm_config_result *config = wm_config_at(report->result, i);
-        size_t number = 0;
         wm_index_key_text(&seen, config->workload);
         wm_index_key_text(&seen, by_name ? config->name : "");
-        report->doc->failed |= !wm_index_find(&seen, &number);
+        count += wm_doc_is_new(report->doc, &seen);
     }
-    const size_t count = seen.count;
     wm_index_free(&seen);
     return count;
 }

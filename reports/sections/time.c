@@ -153,14 +153,6 @@ void wm_add_time_details(wm_report *report, const wm_kernel_result *kernel)
     add_divergence(report, kernel);
 }
 
-uint64_t wm_whole_time(const wm_result *result)
-{
-    wm_program_clock clock = {0};
-    for (size_t i = 0; i < result->kernels.count; i++)
-        wm_program_clock_add(&clock, &result->kernels.items[i]);
-    return clock.whole_ns;
-}
-
 void wm_add_schedule(wm_report *report)
 {
     wm_document *doc = report->doc;

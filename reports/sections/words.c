@@ -3,7 +3,7 @@
 
 #include "reports/sections/sections.h"
 
-enum { TERM_WIDTH = 24, SENTENCE_WIDTH = 600 };
+enum { TERM_WIDTH = 24, SOURCE_WIDTH = 200, SENTENCE_WIDTH = 600 };
 
 const char *wm_entry_noun(const wm_report *report)
 {
@@ -41,13 +41,12 @@ const char *wm_source_words(wm_report *report, const char *text, size_t width)
     return wm_doc_words(report->doc, wm_doc_take(report->doc, &words), width, WM_CUT_END);
 }
 
-const char *wm_file_name(const char *path)
+void wm_add_source_line(wm_report *report, const wm_site_result *site)
 {
-    const char *name = path;
-    for (const char *at = path; *at; at++)
-        if ((*at == '/' || *at == '\\') && at[1])
-            name = at + 1;
-    return name;
+    const char *source = wm_source_words(report, site->text, SOURCE_WIDTH);
+    if (*source)
+        wm_doc_add(report->doc, wm_is_python(site->file) ? WM_BLOCK_PYTHON : WM_BLOCK_SOURCE, "%s",
+                   source);
 }
 
 const char *wm_workload_label(wm_report *report, const wm_config_result *config)
@@ -60,8 +59,7 @@ const char *wm_transactions_title(wm_report *report)
 {
     const char *unit =
         wm_term_words(report, wm_transaction_name(&report->result->gpu, WM_SPACE_GLOBAL));
-    const bool lower = *unit >= 'a' && *unit <= 'z';
-    return lower ? wm_doc_printf(report->doc, "%c%ss", *unit - 'a' + 'A', unit + 1) : unit;
+    return wm_doc_printf(report->doc, "%ss", wm_doc_capitalized(report->doc, unit));
 }
 
 const char *wm_kernel_name(wm_report *report, const wm_config_result *config)
@@ -142,6 +140,14 @@ const char *wm_access_label(wm_report *report, const wm_site_result *site)
         return wm_op_names[site->op];
     const char *kind = site->bulk ? "bulk" : site->async ? "async" : wm_space_names[site->space];
     return wm_doc_printf(report->doc, "%s %s", kind, wm_op_names[site->op]);
+}
+
+const char *wm_access_words(wm_report *report, const wm_site_result *site)
+{
+    const wm_op op = wm_plain_op(site->op);
+    const char *joint = op == WM_OP_STORE ? " to " : op == WM_OP_ATOMIC ? " on " : " from ";
+    return wm_doc_printf(report->doc, "%s%s%s", wm_access_label(report, site),
+                         *site->array ? joint : "", wm_doc_name(report->doc, site->array));
 }
 
 void wm_series_add_text(wm_document *doc, wm_series *series, const char *text)

@@ -1,10 +1,9 @@
 /* The line that wastes most, and what keeps the figures from being the whole truth. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "reports/sections/sections.h"
 
-enum { NAMED_ACCESSES = 3, SOURCE_WIDTH = 200 };
+enum { NAMED_ACCESSES = 3 };
 
 typedef struct {
     const wm_kernel_result *kernels;
@@ -22,23 +21,17 @@ static const char *access_sentence(wm_report *report, const wm_group *access)
 {
     wm_document *doc = report->doc;
     const wm_site_result *site = access->site;
-    const wm_op op = wm_plain_op(site->op);
-    const char *joint = !*site->array        ? ""
-                        : op == WM_OP_STORE  ? " to "
-                        : op == WM_OP_ATOMIC ? " on "
-                                             : " from ";
     const char *copies =
         access->site_count > 1
             ? wm_doc_printf(doc, ", over %s,", wm_doc_counted(doc, access->site_count, "site"))
             : "";
     const char *unit =
         wm_term_words(report, wm_transaction_name(&report->result->gpu, site->space));
-    return wm_doc_printf(
-        doc, "Its %s%s%s%s takes %s %ss per request, where %s is ideal: %s too many.",
-        wm_access_label(report, site), joint, wm_doc_name(doc, site->array), copies,
-        wm_doc_decimal(doc, wm_transactions_per_request(&access->figures), 2), unit,
-        wm_doc_decimal(doc, wm_ideal_per_request(&access->figures), 2),
-        wm_doc_counted(doc, access->figures.excess, unit));
+    return wm_doc_printf(doc, "Its %s%s takes %s %ss per request, where %s is ideal: %s too many.",
+                         wm_access_words(report, site), copies,
+                         wm_doc_decimal(doc, wm_transactions_per_request(&access->figures), 2),
+                         unit, wm_doc_decimal(doc, wm_ideal_per_request(&access->figures), 2),
+                         wm_doc_counted(doc, access->figures.excess, unit));
 }
 
 static void add_waste(wm_report *report, const finding_scope *scope)
@@ -81,27 +74,18 @@ static const char *opened(wm_document *doc, const finding_scope *scope, const ch
 {
     if (*scope->opening)
         return wm_doc_printf(doc, "%s %s", scope->opening, word);
-    return wm_doc_printf(doc, "%c%s", *word - 'a' + 'A', word + 1);
-}
-
-static bool is_python(const char *file)
-{
-    const char *ending = strrchr(file, '.');
-    return ending && strcmp(ending, ".py") == 0;
+    return wm_doc_capitalized(doc, word);
 }
 
 static void add_worst(wm_report *report, const finding_scope *scope)
 {
     wm_document *doc = report->doc;
     const wm_group *worst = scope->lines.items;
-    const char *source = wm_source_words(report, worst->site->text, SOURCE_WIDTH);
     const char *kernel = scope->count > 1 ? wm_kernel_name(report, &worst->kernel->config) : "";
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s worst %s is " WM_STRONG("%s") "%s%s%s",
                opened(doc, scope, "the"), line_noun(worst), wm_site_label(report, worst->site),
-               *kernel ? ", in " : "", kernel, *source ? ":" : ".");
-    if (*source)
-        wm_doc_add(doc, is_python(worst->site->file) ? WM_BLOCK_PYTHON : WM_BLOCK_SOURCE, "%s",
-                   source);
+               *kernel ? ", in " : "", kernel, *worst->site->text ? ":" : ".");
+    wm_add_source_line(report, worst->site);
     add_waste(report, scope);
 }
 

@@ -62,12 +62,9 @@ static size_t job_of(builder *b, const wm_config_result *config)
 /* Merged results can have two entries for one place. */
 static bool take_place(builder *b, size_t job, wm_dim3 block)
 {
-    const size_t taken = b->places.count;
-    size_t place = 0;
     wm_index_key_number(&b->places, job);
     wm_index_key_text(&b->places, wm_dim3_format(block).text);
-    b->report->doc->failed |= !wm_index_find(&b->places, &place);
-    return place == taken;
+    return wm_doc_is_new(b->report->doc, &b->places);
 }
 
 static void add_cell(builder *b, const wm_config_result *config, const wm_kernel_result *kernel)

@@ -128,16 +128,6 @@ void wm_svg_text(wm_svg *svg, wm_ink ink, wm_point at, wm_align align, const cha
     wm_svg_label(svg, (wm_lettering){ink, WM_FACE_PLAIN, align, rooms[align]}, at, text);
 }
 
-/* Breaks at the last space that fits, or inside a word that is longer than a line. */
-static size_t line_length(wm_lettering lettering, const char *text)
-{
-    const size_t fitting = wm_drawn_length(lettering.face, text, lettering.room);
-    size_t length = fitting;
-    while (length && text[length] && text[length] != ' ')
-        length--;
-    return length ? length : fitting;
-}
-
 static void add_lines(wm_svg *svg, wm_ink ink, wm_face face, const char *text)
 {
     const wm_lettering lettering = {ink, face, WM_ALIGN_START, WM_SVG_INNER_WIDTH};
@@ -145,7 +135,8 @@ static void add_lines(wm_svg *svg, wm_ink ink, wm_face face, const char *text)
     wm_buffer line = {0};
     const char *rest = wm_buffer_view(&printable);
     for (size_t count = 1; *rest; count++) {
-        const size_t length = count < MOST_LINES ? line_length(lettering, rest) : strlen(rest);
+        const size_t fitting = wm_drawn_length(face, rest, lettering.room);
+        const size_t length = count < MOST_LINES ? wm_break_at_space(rest, fitting) : strlen(rest);
         wm_buffer_clear(&line);
         wm_buffer_add(&line, rest, length);
         svg->height += LINE_HEIGHT;

@@ -153,6 +153,28 @@ static void another_compiler_or_version_is_named(void)
     wm_result_free(after);
 }
 
+static void python_is_fenced_as_python(void)
+{
+    wm_result *before = made_sweep(), *after = made_sweep();
+    for (size_t k = 0; k < after->kernels.count; k++)
+        for (size_t i = 0; i < after->kernels.items[k].site_count; i++) {
+            after->kernels.items[k].sites[i].file = "softmax.py";
+            after->kernels.items[k].sites[i].counts.transactions += 1000;
+        }
+    char *text = diff_as(before, after, "md");
+    EXPECT_CONTAINS("fence", text, "```python\n");
+    free(text);
+    wm_result_free(before);
+    wm_result_free(after);
+}
+
+static void a_format_has_the_other_names_of_a_report(void)
+{
+    write_workloads();
+    expect_says("diff old.wm moved.wm --format htm", "<!DOCTYPE html>");
+    expect_says("diff old.wm moved.wm --format Markdown", "# From `old.wm`");
+}
+
 static void names_stay_text(void)
 {
     static const struct {
@@ -194,4 +216,6 @@ static void the_examples_run(void)
 
 TEST_MAIN(TEST(a_diff_says_what_changed), TEST(a_side_may_be_piped_and_compressed),
           TEST(a_workload_is_not_taken_for_a_profile), TEST(slips_are_refused),
-          TEST(another_compiler_or_version_is_named), TEST(names_stay_text), TEST(the_examples_run))
+          TEST(another_compiler_or_version_is_named), TEST(python_is_fenced_as_python),
+          TEST(a_format_has_the_other_names_of_a_report), TEST(names_stay_text),
+          TEST(the_examples_run))

@@ -1,5 +1,6 @@
 /* Which entries and sites of two results are the same ones. */
 #include "result/match.h"
+#include "result/source_code.h"
 #include "tests/support/harness.h"
 #include "tests/support/results.h"
 

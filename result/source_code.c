@@ -1,9 +1,24 @@
-/* A line of source, less what an editor or a formatter may change without changing its meaning. */
+#include "result/source_code.h"
+
 #include <string.h>
 
-#include "result/match.h"
+const char *wm_file_name(const char *path)
+{
+    const char *name = path;
+    for (const char *at = path; *at; at++)
+        if ((*at == '/' || *at == '\\') && at[1])
+            name = at + 1;
+    return name;
+}
 
-static bool is_python(const char *file)
+bool wm_path_ends_in(const char *path, const char *end)
+{
+    const size_t length = strlen(path), wanted = strlen(end);
+    return wanted && length >= wanted && strcmp(path + length - wanted, end) == 0 &&
+           (length == wanted || strchr("/\\", path[length - wanted - 1]));
+}
+
+bool wm_is_python(const char *file)
 {
     const char *dot = strrchr(file, '.');
     return dot && wm_span_is(wm_span_of(dot), ".py");
@@ -36,7 +51,7 @@ static const char *past_open_comment(const char *text)
 
 void wm_add_bare_code(wm_buffer *out, const char *file, const char *text)
 {
-    const bool python = is_python(file);
+    const bool python = wm_is_python(file);
     bool quotes_close = true;
     text = python ? text : past_open_comment(text);
     while (*text && (python ? *text != '#' : strncmp(text, "//", 2) != 0)) {
