@@ -14,6 +14,7 @@ option(WARPMEM_INSTALL "Add warpmem to what cmake --install installs" ${stands_a
 option(WARPMEM_TESTS "Build the tests (needs CUnit) and the benchmarks" OFF)
 option(WARPMEM_WERROR "Treat compiler warnings as errors" OFF)
 set(WARPMEM_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+set(WARPMEM_UNOPTIMIZED "" CACHE STRING "A regular expression for the sources to compile with -O0")
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
@@ -29,6 +30,7 @@ include(cmake/libraries.cmake)
 # Without warpmem_internal, the program sees the public header and nothing else of the library.
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(warpmem ${cli_sources})
+warpmem_skip_optimizing(${cli_sources})
 target_link_libraries(warpmem PRIVATE warpmem_full warpmem_flags)
 add_executable(warpmem::cli ALIAS warpmem)
 if(TARGET warpmem-record)

@@ -23,6 +23,7 @@ warpmem_embed(library_sources wm_cuda_prelude gen/cuda/prelude h BY_PATH)
 warpmem_embed(library_sources wm_page_parts reports/document/page * BY_PATH)
 
 add_library(warpmem_objects OBJECT ${library_sources})
+warpmem_skip_optimizing(${library_sources})
 set_target_properties(warpmem_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(warpmem_objects PRIVATE include)
 target_compile_definitions(warpmem_objects PRIVATE WARPMEM_VERSION="${PROJECT_VERSION}")

@@ -40,6 +40,7 @@ if(emulator)
 endif()
 
 file(GLOB test_sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */test_*.c)
+warpmem_skip_optimizing(${test_sources})
 foreach(source IN LISTS test_sources)
   string(REGEX REPLACE "/test_(.*)\\.c$" "/\\1" name ${source})
   string(REPLACE "/" "_" target test_${name})
@@ -69,6 +70,10 @@ if(knows_blackwell)
   target_include_directories(test_analyzer_nvidia_occupancy SYSTEM PRIVATE ${CUDA_OCCUPANCY_DIR})
   target_compile_definitions(test_analyzer_nvidia_occupancy PRIVATE WARPMEM_HAS_CUDA_OCCUPANCY)
 endif()
+
+# The tests below build and run the example. Here it is held to our warnings.
+add_library(embed_example OBJECT ../examples/embed/best_shape.c)
+target_link_libraries(embed_example PRIVATE warpmem::warpmem warpmem_flags)
 
 # These install the build and use the result, which takes a program that runs as it is.
 if(WARPMEM_INSTALL AND NOT WARPMEM_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
