@@ -2,29 +2,7 @@
 #ifndef WM_GEN_EXEC_COMPUTE_H
 #define WM_GEN_EXEC_COMPUTE_H
 
-#include "gen/exec/staircase.h"
-
-/* An operation and its operands. Unused ones are zero. */
-typedef struct {
-    uint8_t op, type, from;
-    wm_value in[3];
-} wm_operation;
-
-/* Remembers operations on interned spreads. It only saves time: results do not depend on it. */
-typedef struct {
-    wm_spread_pool pool;
-    struct wm_memo *memos;
-    wm_staircases staircases;
-} wm_computer;
-
-/* How well remembering has served one instruction. Start it zeroed. */
-typedef struct {
-    uint32_t hits, misses;
-} wm_memo_history;
-
-/* Free the computer even on failure. */
-bool wm_computer_init(wm_computer *computer, uint32_t threads, wm_isa isa);
-void wm_computer_free(wm_computer *computer);
+#include "gen/exec/memo.h"
 
 /* For operands of which at least one has a spread. The result is right in `warps` at least. It may
  * be in the pool's scratch, or be an operand. */

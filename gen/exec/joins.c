@@ -24,13 +24,11 @@ typedef struct {
 
 static bool join(const wm_run *first, const wm_run *second, wm_run *both)
 {
-    const wm_wait wait = wm_wait_both((wm_wait){first->wait_loads, first->wait_shared},
-                                      (wm_wait){second->wait_loads, second->wait_shared});
+    *both = *first;
+    both->chain = (uint16_t)WM_MIN(first->chain + second->chain, UINT16_MAX);
+    both->share_count += second->share_count;
+    wm_run_add_wait(both, (wm_wait){second->wait_loads, second->wait_shared});
     uint32_t instructions = 0;
-    *both = (wm_run){.chain = (uint16_t)WM_MIN(first->chain + second->chain, UINT16_MAX),
-                     .wait_loads = wait.loads,
-                     .wait_shared = wait.shared,
-                     .share_count = first->share_count + second->share_count};
     for (uint32_t pipe = 0; pipe < WM_CLASS_COUNT; pipe++) {
         both->counts[pipe] = (uint16_t)(first->counts[pipe] + second->counts[pipe]);
         instructions += (uint32_t)first->counts[pipe] + second->counts[pipe];

@@ -58,6 +58,11 @@ void wm_spread_give_back(wm_spread_pool *pool, wm_spread *spread);
  * a base and an interned spread. With the pool full, the value stays in scratch. */
 wm_value wm_spread_intern_scratch(wm_spread_pool *pool, uint32_t bits);
 
+static inline wm_value wm_value_plus(wm_value value, uint64_t bits)
+{
+    return (wm_value){value.base + bits, value.spread};
+}
+
 static inline bool wm_value_is_private(wm_value value)
 {
     return value.spread && !value.spread->views;

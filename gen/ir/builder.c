@@ -1,4 +1,4 @@
-/* The builder's tables, memory operations and control flow. */
+/* The builder's life, its tables, and what instructions are charged. */
 #include <stdlib.h>
 
 #include "gen/ir/builder_state.h"
@@ -7,23 +7,19 @@
 /* An instruction names at most four registers. */
 enum { REGISTER_LIMIT = 4 * WM_PROGRAM_LIMIT };
 
-static bool kept(wm_builder *b, bool allocated)
+bool wm_builder_kept(wm_builder *b, bool allocated)
 {
     if (!allocated && b->status == WM_OK)
         b->status = WM_ERR_MEMORY;
     return b->status == WM_OK;
 }
 
-/* Appends to one of the program's tables and yields the new entry's number. */
-#define ADD_ROW(b, table, row) \
-    (kept(b, (b)->status == WM_OK && WM_PUSH(table, row)) ? (uint32_t)(table).count - 1 : 0)
-
 wm_reg wm_builder_register(wm_builder *b, wm_register initial)
 {
     if (b->facts.count == REGISTER_LIMIT)
         b->status = WM_ERR_LIMIT;
-    (void)ADD_ROW(b, b->facts, (wm_register_facts){0});
-    return ADD_ROW(b, b->program.registers, initial);
+    (void)WM_ADD_ROW(b, b->facts, (wm_register_facts){0});
+    return WM_ADD_ROW(b, b->program.registers, initial);
 }
 
 void wm_builder_append(wm_builder *b, wm_instr instr)
@@ -31,10 +27,10 @@ void wm_builder_append(wm_builder *b, wm_instr instr)
     if (b->program.instrs.count == WM_PROGRAM_LIMIT)
         b->status = WM_ERR_LIMIT;
     instr.location = b->location;
-    (void)ADD_ROW(b, b->program.instrs, instr);
+    (void)WM_ADD_ROW(b, b->program.instrs, instr);
 }
 
-static wm_reg append_with_result(wm_builder *b, wm_instr instr)
+wm_reg wm_builder_append_with_result(wm_builder *b, wm_instr instr)
 {
     instr.to = wm_builder_register(b, (wm_register){0});
     wm_builder_append(b, instr);
@@ -83,8 +79,9 @@ wm_status wm_builder_finish(wm_builder *b, wm_program *program, wm_error *err)
     if (b->status == WM_OK)
         resolve_labels(b);
     if (b->status == WM_OK && b->program.is_as_written)
-        (void)kept(b, wm_compile_prologue(&b->program) && wm_compile_loops(&b->program) &&
-                          wm_compile_branches(&b->program));
+        (void)wm_builder_kept(b, wm_compile_prologue(&b->program) &&
+                                     wm_compile_loops(&b->program) &&
+                                     wm_compile_branches(&b->program));
     wm_status status = b->status;
     if (status == WM_OK) {
         *program = b->program;
@@ -115,20 +112,29 @@ void wm_build_as_written(wm_builder *b)
 
 uint32_t wm_build_location(wm_builder *b, wm_location location)
 {
-    return ADD_ROW(b, b->program.launch.locations, location);
+    return WM_ADD_ROW(b, b->program.launch.locations, location);
 }
 
 uint32_t wm_build_array(wm_builder *b, wm_array array, wm_contents contents)
 {
     const wm_memory memory = {array.name, array.space, array.bytes, contents};
-    (void)ADD_ROW(b, b->program.memories, memory);
-    return ADD_ROW(b, b->program.launch.arrays, array);
+    (void)WM_ADD_ROW(b, b->program.memories, memory);
+    return WM_ADD_ROW(b, b->program.launch.arrays, array);
 }
 
 void wm_build_forget(wm_builder *b, uint32_t array, const char *missing)
 {
     if (b->status == WM_OK)
         b->program.memories.items[array].contents = (wm_contents){.missing = missing};
+}
+
+uint32_t wm_builder_site(wm_builder *b, wm_site site)
+{
+    wm_launch *launch = &b->program.launch;
+    site.location = b->location;
+    if (!site.id)
+        site.id = wm_arena_printf(&launch->arena, "%zu", launch->sites.count);
+    return wm_builder_kept(b, site.id != NULL) ? WM_ADD_ROW(b, launch->sites, site) : 0;
 }
 
 void wm_build_at(wm_builder *b, uint32_t location)
@@ -139,16 +145,18 @@ void wm_build_at(wm_builder *b, uint32_t location)
 wm_reg wm_build_opaque(wm_builder *b, wm_class pipe, uint16_t cost, const wm_reg in[3],
                        const char *refusal)
 {
-    return append_with_result(b, (wm_instr){.op = WM_IR_OPAQUE,
-                                            .pipe = (uint8_t)pipe,
-                                            .cost = cost,
-                                            .in = {in[0], in[1], in[2]},
-                                            .detail = ADD_ROW(b, b->program.refusals, refusal)});
+    return wm_builder_append_with_result(
+        b, (wm_instr){.op = WM_IR_OPAQUE,
+                      .pipe = (uint8_t)pipe,
+                      .cost = cost,
+                      .in = {in[0], in[1], in[2]},
+                      .detail = WM_ADD_ROW(b, b->program.refusals, refusal)});
 }
 
 wm_reg wm_build_idle(wm_builder *b, const wm_reg in[3])
 {
-    return append_with_result(b, (wm_instr){.op = WM_IR_IDLE, .in = {in[0], in[1], in[2]}});
+    return wm_builder_append_with_result(b,
+                                         (wm_instr){.op = WM_IR_IDLE, .in = {in[0], in[1], in[2]}});
 }
 
 uint32_t wm_build_position(const wm_builder *b)
@@ -184,200 +192,4 @@ void wm_build_recharge(wm_builder *b, uint32_t position, wm_charge charge, uint8
         return;
     set_charge(b, charge);
     b->program.instrs.items[end - 1].from = laps;
-}
-
-static wm_reg across_lanes(wm_builder *b, wm_instr instr)
-{
-    b->program.launch.crosses_lanes = true;
-    instr.pipe = WM_CLASS_SHUFFLE;
-    instr.cost = !b->for_free;
-    return append_with_result(b, instr);
-}
-
-wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane, wm_reg members)
-{
-    return across_lanes(
-        b, (wm_instr){.op = WM_IR_SHUFFLE, .type = WM_U64, .in = {value, lane, members}});
-}
-
-wm_reg wm_build_ballot(wm_builder *b, wm_reg condition, wm_reg members)
-{
-    return across_lanes(
-        b, (wm_instr){.op = WM_IR_BALLOT, .type = WM_U32, .in = {condition, WM_REG_ZERO, members}});
-}
-
-wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value, wm_reg members)
-{
-    return across_lanes(
-        b,
-        (wm_instr){.op = WM_IR_MATCH, .type = (uint8_t)type, .in = {value, WM_REG_ZERO, members}});
-}
-
-wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team,
-                       wm_reg members)
-{
-    return across_lanes(b, (wm_instr){.op = WM_IR_REDUCE,
-                                      .type = (uint8_t)type,
-                                      .from = (uint8_t)op,
-                                      .in = {value, team, members}});
-}
-
-static uint32_t add_site(wm_builder *b, wm_site site)
-{
-    wm_launch *launch = &b->program.launch;
-    site.location = b->location;
-    if (!site.id)
-        site.id = wm_arena_printf(&launch->arena, "%zu", launch->sites.count);
-    return kept(b, site.id != NULL) ? ADD_ROW(b, launch->sites, site) : 0;
-}
-
-static wm_reg append_request(wm_builder *b, wm_opcode op, wm_site site, wm_place place,
-                             wm_reg second)
-{
-    return append_with_result(b, (wm_instr){.op = (uint8_t)op,
-                                            .pipe = WM_CLASS_MEMORY,
-                                            .cost = 1,
-                                            .in = {place.address, second},
-                                            .detail = add_site(b, site),
-                                            .offset = place.offset});
-}
-
-wm_reg wm_build_access(wm_builder *b, wm_site site, wm_place place, wm_reg data)
-{
-    return append_request(b, WM_IR_ACCESS, site, place, data);
-}
-
-void wm_build_bulk(wm_builder *b, wm_site site, wm_place place, wm_reg bytes)
-{
-    (void)append_request(b, WM_IR_BULK, site, place, bytes);
-}
-
-static wm_instr contents_instr(wm_opcode op, uint32_t array, wm_type type, wm_place place,
-                               wm_reg second)
-{
-    return (wm_instr){.op = (uint8_t)op,
-                      .type = (uint8_t)type,
-                      .in = {place.address, second},
-                      .detail = array,
-                      .offset = place.offset};
-}
-
-wm_reg wm_build_read(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg token)
-{
-    return append_with_result(b, contents_instr(WM_IR_READ, array, type, place, token));
-}
-
-void wm_build_write(wm_builder *b, uint32_t array, wm_type type, wm_place place, wm_reg value)
-{
-    wm_builder_append(b, contents_instr(WM_IR_WRITE, array, type, place, value));
-}
-
-wm_reg wm_build_update(wm_builder *b, uint32_t array, wm_atomic kind, wm_type type, wm_place place,
-                       wm_reg value, wm_reg expected)
-{
-    wm_instr update = contents_instr(WM_IR_UPDATE, array, type, place, value);
-    update.from = (uint8_t)kind;
-    update.in[2] = expected;
-    return append_with_result(b, update);
-}
-
-wm_reg wm_build_after(wm_builder *b, wm_reg value, wm_reg token)
-{
-    return append_with_result(b, (wm_instr){.op = WM_IR_MOV, .type = WM_U64, .in = {value, token}});
-}
-
-wm_reg wm_build_atomic(wm_builder *b, wm_site site, wm_atomic kind, wm_type type, wm_place place,
-                       wm_reg value, wm_reg expected)
-{
-    const wm_reg token = wm_build_access(b, site, place, value);
-    return wm_build_after(b, wm_build_update(b, site.array, kind, type, place, value, expected),
-                          token);
-}
-
-void wm_build_check(wm_builder *b, wm_type type, wm_reg value, uint64_t limit, wm_reg guarded,
-                    wm_check check)
-{
-    /* With this cap, a negative value fails as the huge unsigned one that it is. */
-    limit = WM_MIN(limit, (uint64_t)INT64_MAX);
-    uint64_t known = 0;
-    if (wm_build_is_constant(b, value, &known) && wm_extend(type, known) < limit)
-        return;
-    /* A folded value has no instruction left to be needed, but it was computed all the same. */
-    if (wm_build_is_constant(b, guarded, &known))
-        guarded = WM_REG_ZERO;
-    wm_builder_append(b, (wm_instr){.op = WM_IR_CHECK,
-                                    .type = (uint8_t)type,
-                                    .in = {value, guarded},
-                                    .detail = ADD_ROW(b, b->program.checks, check),
-                                    .offset = limit});
-}
-
-void wm_build_bounds(wm_builder *b, wm_reg offset, uint32_t width, uint64_t bytes, wm_check check)
-{
-    const uint64_t limit = bytes < width ? 0 : bytes - width + 1;
-    uint64_t known = 0;
-    if (wm_build_is_constant(b, offset, &known) && known < limit && known % width == 0)
-        return;
-    wm_builder_append(b, (wm_instr){.op = WM_IR_CHECK,
-                                    .type = WM_S64,
-                                    .from = (uint8_t)width,
-                                    .in = {offset},
-                                    .detail = ADD_ROW(b, b->program.checks, check),
-                                    .offset = limit});
-}
-
-wm_label wm_build_label(wm_builder *b)
-{
-    return ADD_ROW(b, b->labels, WM_NONE);
-}
-
-void wm_build_place_label(wm_builder *b, wm_label label)
-{
-    b->joined_at = (uint32_t)b->program.instrs.count;
-    if (b->status == WM_OK)
-        b->labels.items[label] = b->joined_at;
-}
-
-static void append_control(wm_builder *b, wm_opcode op, wm_reg first, wm_reg second,
-                           uint32_t detail)
-{
-    wm_builder_append(b, (wm_instr){.op = (uint8_t)op,
-                                    .pipe = WM_CLASS_CONTROL,
-                                    .cost = !b->for_free,
-                                    .in = {first, second},
-                                    .detail = detail});
-}
-
-void wm_build_jump(wm_builder *b, wm_label label)
-{
-    append_control(b, WM_IR_JUMP, WM_REG_ZERO, WM_REG_ZERO, label);
-}
-
-void wm_build_branch(wm_builder *b, wm_reg condition, bool when, wm_label label)
-{
-    uint64_t known = 0;
-    if (!wm_build_is_constant(b, condition, &known))
-        append_control(b, when ? WM_IR_JUMP_IF : WM_IR_JUMP_UNLESS, condition, WM_REG_ZERO, label);
-    else if (((uint32_t)known != 0) == when)
-        wm_build_jump(b, label);
-}
-
-void wm_build_loop_for(wm_builder *b, wm_reg served, wm_reg condition, wm_label label)
-{
-    append_control(b, WM_IR_JUMP_IF, condition, served, label);
-}
-
-void wm_build_barrier(wm_builder *b, wm_barrier barrier)
-{
-    const wm_site site = {.array = WM_NONE,
-                          .space = WM_SPACE_SHARED,
-                          .op = WM_OP_BARRIER,
-                          .flags = barrier.arrive_only ? WM_SITE_ARRIVE_ONLY : 0};
-    append_control(b, WM_IR_BARRIER, barrier.number, barrier.threads,
-                   barrier.is_silent ? WM_NONE : add_site(b, site));
-}
-
-void wm_build_exit(wm_builder *b)
-{
-    append_control(b, WM_IR_EXIT, WM_REG_ZERO, WM_REG_ZERO, 0);
 }

@@ -1,4 +1,4 @@
-/* What the two halves of the builder share. */
+/* What the parts of the builder share. */
 #ifndef WM_GEN_IR_BUILDER_STATE_H
 #define WM_GEN_IR_BUILDER_STATE_H
 
@@ -24,8 +24,18 @@ struct wm_builder {
     wm_reg constants[WM_REMEMBERED_VALUES];
 };
 
+/* Notes whether memory was found. Returns whether all is still well. */
+bool wm_builder_kept(wm_builder *b, bool allocated);
+
+/* Appends to one of the program's tables and yields the new entry's number. */
+#define WM_ADD_ROW(b, table, row)                                                                  \
+    (wm_builder_kept(b, (b)->status == WM_OK && WM_PUSH(table, row)) ? (uint32_t)(table).count - 1 \
+                                                                     : 0)
+
 /* After a failure these return WM_REG_ZERO and do nothing. */
 wm_reg wm_builder_register(wm_builder *b, wm_register initial);
 void wm_builder_append(wm_builder *b, wm_instr instr);
+wm_reg wm_builder_append_with_result(wm_builder *b, wm_instr instr);
+uint32_t wm_builder_site(wm_builder *b, wm_site site);
 
 #endif

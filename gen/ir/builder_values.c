@@ -7,11 +7,6 @@
  */
 enum { DIVIDE_BY_CONSTANT_COST = 3, INTEGER_DIVIDE_COST = 18, REAL_DIVIDE_COST = 8 };
 
-static uint32_t now(const wm_builder *b)
-{
-    return (uint32_t)b->program.instrs.count;
-}
-
 static uint32_t slot_of(uint64_t hash)
 {
     return (uint32_t)(hash >> 32) % WM_REMEMBERED_VALUES;
@@ -63,9 +58,9 @@ static wm_reg unchanged_operand(const wm_builder *b, const wm_instr *instr)
 
 static bool fuses_with_multiply(const wm_builder *b, const wm_instr *add)
 {
-    if (now(b) == b->joined_at)
+    if (wm_build_position(b) == b->joined_at)
         return false;
-    const wm_instr *last = &b->program.instrs.items[now(b) - 1];
+    const wm_instr *last = &b->program.instrs.items[wm_build_position(b) - 1];
     return last->op == WM_IR_MUL && last->cost &&
            (last->to == add->in[0] || last->to == add->in[1]);
 }
@@ -133,11 +128,10 @@ static wm_reg compute(wm_builder *b, wm_instr instr)
 
     instr.cost = cost_of(b, &instr);
     instr.pipe = (uint8_t)pipe_of(&instr);
-    instr.to = wm_builder_register(b, (wm_register){0});
-    wm_builder_append(b, instr);
+    const wm_reg result = wm_builder_append_with_result(b, instr);
     if (b->status == WM_OK)
-        *slot = now(b);
-    return instr.to;
+        *slot = wm_build_position(b);
+    return result;
 }
 
 wm_reg wm_build_unary(wm_builder *b, wm_opcode op, wm_type type, wm_reg a)
@@ -188,6 +182,42 @@ wm_reg wm_build_select(wm_builder *b, wm_reg condition, wm_reg if_true, wm_reg i
         b, (wm_instr){.op = WM_IR_SELECT, .type = WM_U64, .in = {if_true, if_false, condition}});
 }
 
+static wm_reg across_lanes(wm_builder *b, wm_instr instr)
+{
+    b->program.launch.crosses_lanes = true;
+    instr.pipe = WM_CLASS_SHUFFLE;
+    instr.cost = !b->for_free;
+    return wm_builder_append_with_result(b, instr);
+}
+
+wm_reg wm_build_shuffle(wm_builder *b, wm_reg value, wm_reg lane, wm_reg members)
+{
+    return across_lanes(
+        b, (wm_instr){.op = WM_IR_SHUFFLE, .type = WM_U64, .in = {value, lane, members}});
+}
+
+wm_reg wm_build_ballot(wm_builder *b, wm_reg condition, wm_reg members)
+{
+    return across_lanes(
+        b, (wm_instr){.op = WM_IR_BALLOT, .type = WM_U32, .in = {condition, WM_REG_ZERO, members}});
+}
+
+wm_reg wm_build_match(wm_builder *b, wm_type type, wm_reg value, wm_reg members)
+{
+    return across_lanes(
+        b,
+        (wm_instr){.op = WM_IR_MATCH, .type = (uint8_t)type, .in = {value, WM_REG_ZERO, members}});
+}
+
+wm_reg wm_build_reduce(wm_builder *b, wm_opcode op, wm_type type, wm_reg value, wm_reg team,
+                       wm_reg members)
+{
+    return across_lanes(b, (wm_instr){.op = WM_IR_REDUCE,
+                                      .type = (uint8_t)type,
+                                      .from = (uint8_t)op,
+                                      .in = {value, team, members}});
+}
+
 wm_reg wm_build_variable(wm_builder *b)
 {
     const wm_reg variable = wm_builder_register(b, (wm_register){0});
@@ -199,7 +229,7 @@ void wm_build_assign(wm_builder *b, wm_reg variable, wm_reg value)
 {
     wm_builder_append(b,
                       (wm_instr){.op = WM_IR_MOV, .type = WM_U64, .to = variable, .in = {value}});
-    b->facts.items[variable].assigned_at = now(b);
+    b->facts.items[variable].assigned_at = wm_build_position(b);
 }
 
 wm_reg wm_build_snapshot(wm_builder *b, wm_reg reg)

@@ -38,11 +38,4 @@ wm_wait wm_timeline_wait(const wm_timeline *t, const wm_wait *in_order, uint32_t
 /* counts.c: gives them the rest. `scratch` is as above. False if memory runs out. */
 bool wm_timeline_count(const wm_timeline *t, uint32_t *scratch);
 
-static inline void wm_run_add_wait(wm_run *run, wm_wait more)
-{
-    const wm_wait wait = wm_wait_both((wm_wait){run->wait_loads, run->wait_shared}, more);
-    run->wait_loads = wait.loads;
-    run->wait_shared = wait.shared;
-}
-
 #endif

@@ -17,6 +17,13 @@ static inline wm_wait wm_wait_both(wm_wait a, wm_wait b)
     return (wm_wait){loads, a.shared || b.shared};
 }
 
+static inline void wm_run_add_wait(wm_run *run, wm_wait more)
+{
+    const wm_wait wait = wm_wait_both((wm_wait){run->wait_loads, run->wait_shared}, more);
+    run->wait_loads = wait.loads;
+    run->wait_shared = wait.shared;
+}
+
 /* Returns what each instruction waits for, or NULL if memory runs out. */
 wm_wait *wm_waits_find(const wm_program *program, const wm_flow *flow, wm_arena *arena);
 
