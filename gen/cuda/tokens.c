@@ -2,11 +2,6 @@
 
 #include <string.h>
 
-static bool is_in_word(char c)
-{
-    return wm_is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
-}
-
 static const char *skip_blanks(const char *at, const char *end)
 {
     while (at < end) {
@@ -47,8 +42,8 @@ wm_span wm_cuda_next_token(wm_span *rest)
 {
     const char *end = rest->start + rest->length, *start = skip_blanks(rest->start, end);
     const char *at = start;
-    if (at < end && is_in_word(*at)) {
-        while (at < end && (is_in_word(*at) || (*at == '\'' && wm_is_digit(*start))))
+    if (at < end && wm_is_name_character(*at)) {
+        while (at < end && (wm_is_name_character(*at) || (*at == '\'' && wm_is_digit(*start))))
             at++;
     } else if (at < end) {
         at = *at == '"' || *at == '\'' ? skip_literal(at, end) : at + 1;
@@ -59,7 +54,7 @@ wm_span wm_cuda_next_token(wm_span *rest)
 
 bool wm_cuda_is_name(wm_span token)
 {
-    return token.length && is_in_word(token.start[0]) && !wm_is_digit(token.start[0]);
+    return wm_identifier_length(token) != 0;
 }
 
 bool wm_cuda_token_is(wm_span token, const char *text)

@@ -87,17 +87,12 @@ void wm_escape(wm_reporter *reporter)
     longjmp(reporter->escape, 1);
 }
 
-void wm_escape_without_memory(wm_reporter *reporter)
-{
-    (void)wm_fail_memory(reporter->err);
-    wm_escape(reporter);
-}
-
 void *wm_need(wm_reporter *reporter, void *memory)
 {
-    if (!memory)
-        wm_escape_without_memory(reporter);
-    return memory;
+    if (memory)
+        return memory;
+    (void)wm_fail_memory(reporter->err);
+    wm_escape(reporter);
 }
 
 const char *wm_message_for_later(wm_reporter *reporter, wm_arena *arena, wm_position position,

@@ -42,7 +42,6 @@ _Noreturn void wm_raise(wm_reporter *reporter, wm_status status, wm_position pos
                         const char *format, ...) WM_PRINTF(4, 5);
 /* Leaves with the error that is already in *reporter->err. */
 _Noreturn void wm_escape(wm_reporter *reporter);
-_Noreturn void wm_escape_without_memory(wm_reporter *reporter);
 /* Returns `memory`, or leaves if it is NULL. */
 void *wm_need(wm_reporter *reporter, void *memory) __attribute__((returns_nonnull));
 

@@ -121,6 +121,12 @@ struct wm_symbol {
     bool is_reinterpreted; /* a cast may have misaligned a pointer into it */
 };
 
+/* A const variable whose value is known before the kernel runs. */
+static inline bool wm_is_named_constant(const wm_symbol *variable)
+{
+    return variable->is_const && variable->value && !(variable->value->traits & WM_USES_RUN);
+}
+
 static inline bool wm_is_texture(const wm_symbol *symbol)
 {
     return symbol->kind == WM_SYMBOL_ARRAY && symbol->space == WM_SPACE_TEXTURE;

@@ -86,6 +86,11 @@ static inline bool wm_is_compound(const wm_ctype *type)
     return type->kind >= WM_TYPE_VECTOR;
 }
 
+static inline bool wm_lacks_size(const wm_ctype *type)
+{
+    return type->kind == WM_TYPE_ARRAY && !type->extent;
+}
+
 /* What is left below all arrays and vectors: a number or a struct. */
 const wm_ctype *wm_innermost_type(const wm_ctype *type);
 

@@ -29,7 +29,7 @@ typedef struct {
 
 static sizing sizing_of(const wm_symbol *array)
 {
-    if (array->type->kind == WM_TYPE_ARRAY && !array->type->extent)
+    if (wm_lacks_size(array->type))
         return SIZED_BY_LAUNCH;
     const bool follows_shape = (array->type->traits & WM_USES_SHAPE) != 0;
     return array->space == WM_SPACE_SHARED && (array->is_extern || follows_shape) ? DYNAMIC : FIXED;

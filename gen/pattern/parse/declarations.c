@@ -3,15 +3,10 @@
 
 enum { MAX_ARRAYS = 1024 };
 
-static bool lacks_size(const wm_ctype *type)
-{
-    return type->kind == WM_TYPE_ARRAY && !type->extent;
-}
-
 /* An array that was declared without its first size takes it from its list. */
 static const wm_ctype *sized_by_list(wm_parser *p, const wm_declarator *declarator, wm_node *list)
 {
-    if (!lacks_size(declarator->type))
+    if (!wm_lacks_size(declarator->type))
         return declarator->type;
     if (!list || list->kind != WM_NODE_LIST || list->is_flat || list->number == 0)
         WM_REFUSE(p, declarator->name.position,
@@ -87,7 +82,7 @@ static void parse_variable(wm_parser *p, const wm_declarator *declarator, wm_sta
 
 static void declare_type(wm_parser *p, const wm_declarator *declarator)
 {
-    if (!declarator->type || lacks_size(declarator->type))
+    if (!declarator->type || wm_lacks_size(declarator->type))
         WM_REFUSE(p, declarator->name.position,
                   "a typedef needs a whole type\nWrite one such as `typedef float real;`.");
     /* A struct's tag is a type's name already, and `typedef struct P {...} P;` repeats it. */

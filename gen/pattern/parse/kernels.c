@@ -1,5 +1,5 @@
 /* Named kernels, and what may stand between them. */
-#include "gen/pattern/parse/nodes.h"
+#include "gen/pattern/parse/parser.h"
 
 static bool is_shared_by_kernels(const wm_symbol *array)
 {
@@ -65,13 +65,6 @@ static void check_array(wm_parser *p, const wm_symbol *array)
                   array->name);
 }
 
-static bool declares_constant(const wm_statement *statement)
-{
-    const wm_symbol *variable = statement->variable;
-    return statement->kind == WM_STATEMENT_DECLARE && variable->is_const && variable->value &&
-           !(variable->value->traits & WM_USES_RUN);
-}
-
 /* A kernel's own domain comes before the file's grid, as --domain does. */
 static void inherit(wm_kernel_tree *kernel, const wm_kernel_tree *outer)
 {
@@ -96,7 +89,7 @@ void wm_settle_kernels(wm_parser *p)
         return;
     }
     for (const wm_statement *s = pattern->outer.body; s; s = s->next)
-        if (!declares_constant(s))
+        if (s->kind != WM_STATEMENT_DECLARE || !wm_is_named_constant(s->variable))
             WM_REFUSE(p, s->position,
                       "this belongs to no kernel\nMove it into one. Between kernels stand only "
                       "parameters, arrays, types, constants and defaults for the launch.");

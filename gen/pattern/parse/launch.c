@@ -1,5 +1,5 @@
 /* The statements that describe the launch, and the file as a whole. */
-#include "gen/pattern/parse/nodes.h"
+#include "gen/pattern/parse/parser.h"
 
 /* params = "param" name "=" constant ("," name "=" constant)* */
 static void parse_params(wm_parser *p)

@@ -6,8 +6,6 @@
 
 enum { LONGEST_WORD = 128 };
 
-#define DIGITS "0123456789"
-#define WORD_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" DIGITS
 #define REFUSE_HERE(lexer, ...) \
     wm_raise((lexer)->reporter, WM_ERR_INPUT, (lexer)->next, __VA_ARGS__)
 
@@ -87,7 +85,7 @@ static size_t number_length(const char *text)
 {
     const bool hex = text[0] == '0' && is_one_of(text[1], "xX");
     size_t length = 1;
-    while (is_one_of(text[length], WORD_CHARACTERS ".") ||
+    while (wm_is_name_character(text[length]) || text[length] == '.' ||
            (!hex && is_one_of(text[length], "+-") && is_one_of(text[length - 1], "eE")))
         length++;
     return length;
@@ -128,15 +126,16 @@ wm_token wm_lexer_next(wm_lexer *lexer)
         advance(lexer, gap);
     const char *at = lexer->next.at;
     wm_token token = {.kind = WM_TOKEN_END, .text = {at, 0}, .position = lexer->next};
-    if (is_one_of(at[*at == '.'], DIGITS)) {
+    if (wm_is_digit(at[*at == '.'])) {
         token.kind = WM_TOKEN_NUMBER;
         token.text.length = number_length(at);
         wm_read_number(lexer->reporter, &token);
     } else if (at[0] == '\'' && at[1] >= ' ' && at[1] <= '~' && at[1] != '\\' && at[2] == '\'') {
         token = (wm_token){WM_TOKEN_NUMBER, WM_S32, (uint8_t)at[1], {at, 3}, lexer->next};
-    } else if (is_one_of(*at, WORD_CHARACTERS)) {
+    } else if (wm_is_name_character(*at)) {
         token.kind = WM_TOKEN_WORD;
-        token.text.length = strspn(at, WORD_CHARACTERS);
+        while (wm_is_name_character(at[token.text.length]))
+            token.text.length++;
         if (token.text.length > LONGEST_WORD)
             wm_raise(lexer->reporter, WM_ERR_LIMIT, lexer->next,
                      "this name has more than %d characters\nShorten it.", LONGEST_WORD);

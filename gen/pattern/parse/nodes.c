@@ -31,7 +31,7 @@ wm_node *wm_literal(wm_parser *p, wm_position position, const wm_ctype *type, ui
 
 wm_node *wm_size_of(wm_parser *p, wm_position position, const wm_ctype *type)
 {
-    if (type->kind == WM_TYPE_VOID || (type->kind == WM_TYPE_ARRAY && !type->extent))
+    if (type->kind == WM_TYPE_VOID || wm_lacks_size(type))
         WM_REFUSE(p, position, "this has no size\nUse a type or an array that has one.");
     return wm_add_node(p, position,
                        (wm_node){WM_NODE_SIZEOF, .traits = type->traits, .depth = type->depth,

@@ -1,6 +1,7 @@
 /* C's integer and floating literals, with the types that C gives them. */
 #include <string.h>
 
+#include "gen/ir/arithmetic.h"
 #include "gen/pattern/parse/lexer.h"
 
 /* Takes any of `letters` off the end of *text, and says whether one was there. */
@@ -25,8 +26,7 @@ static bool read_real(wm_token *token)
         return false;
     if (token->type == WM_F32 && value >= 0x1.ffffffp127) /* rounds up past FLT_MAX */
         return false;
-    memcpy(&token->bits, &value, sizeof value);
-    token->bits = wm_evaluate(WM_IR_CONVERT, token->type, WM_F64, token->bits, 0, 0);
+    token->bits = wm_real_to_bits(token->type, value);
     return true;
 }
 

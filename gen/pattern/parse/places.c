@@ -60,7 +60,7 @@ static wm_node *typed_pointer(wm_parser *p, wm_node *node)
         WM_REFUSE(p, node->position, "expected a pointer, found %s\nTake an address, as in &a[i].",
                   node->type->name);
     const wm_ctype *element = node->type->element;
-    if (element->kind == WM_TYPE_VOID || (element->kind == WM_TYPE_ARRAY && !element->extent))
+    if (element->kind == WM_TYPE_VOID || wm_lacks_size(element))
         WM_REFUSE(p, node->position, "what this points to has no size\nCast it, as in (float *)p.");
     return node;
 }

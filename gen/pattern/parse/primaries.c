@@ -45,8 +45,7 @@ static wm_node *parse_coordinate(wm_parser *p, size_t which)
 static wm_node variable_node(wm_symbol *variable)
 {
     wm_node node = {WM_NODE_VARIABLE, .type = variable->type, .symbol = variable};
-    if (variable->is_const && variable->value && wm_is_number(variable->type) &&
-        !(variable->value->traits & WM_USES_RUN)) {
+    if (wm_is_named_constant(variable) && wm_is_number(variable->type)) {
         node.traits = variable->value->traits & WM_USES_LAUNCH;
         node.depth = variable->value->depth;
     } else {

@@ -72,8 +72,7 @@ static void parse_members(wm_parser *p, wm_ctype *type)
     do {
         const wm_declarator member = wm_parse_declarator(p, &specifiers);
         const wm_position at = member.name.position;
-        if (!member.type || member.type->kind == WM_TYPE_POINTER ||
-            (member.type->kind == WM_TYPE_ARRAY && !member.type->extent))
+        if (!member.type || member.type->kind == WM_TYPE_POINTER || wm_lacks_size(member.type))
             WM_REFUSE(p, at,
                       "a member must be a number, a vector, a struct or an array with a "
                       "size\nUse size_t in place of a pointer.");
@@ -237,7 +236,7 @@ static const wm_ctype *parse_extents(wm_parser *p, const wm_ctype *element)
         WM_REFUSE(p, position,
                   "an array holds numbers, vectors or structs\n"
                   "Name its type, and use one more dimension in place of pointers.");
-    if (type.element->kind == WM_TYPE_ARRAY && !type.element->extent)
+    if (wm_lacks_size(type.element))
         WM_REFUSE(p, position, "only the first size of an array can be left out\nGive the others.");
     return wm_add_compound_type(p, position, type);
 }

@@ -4,8 +4,7 @@
 
 static bool is_word_part(char c)
 {
-    return wm_is_digit(c) || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_' ||
-           c == '$';
+    return wm_is_name_character(c) || c == '$';
 }
 
 /* NUL past the end. */
