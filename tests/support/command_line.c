@@ -17,10 +17,9 @@
 #include "tests/support/files.h"
 #include "tests/support/harness.h"
 
-enum { MOST_WORDS = 80, EXIT_NOT_STARTED = 127, PATIENCE_SECONDS = 120, FEW_DESCRIPTORS = 16 };
+enum { MOST_WORDS = 10000, EXIT_NOT_STARTED = 127, PATIENCE_SECONDS = 120, FEW_DESCRIPTORS = 16 };
 
 typedef struct {
-    char text[1024];
     char *words[MOST_WORDS + 1];
     const char *input, *output; /* after < and > */
 } command_line;
@@ -46,11 +45,13 @@ static char *next_word(char **rest)
 static void split(const char *line, command_line *parts)
 {
     static char program[] = WARPMEM_PROGRAM;
+    static wm_buffer text;
     *parts = (command_line){.words = {program}, .input = "/dev/null"};
-    REQUIRE(strlen(line) < sizeof parts->text, NULL);
-    memcpy(parts->text, line, strlen(line));
+    wm_buffer_clear(&text);
+    wm_buffer_printf(&text, "%s ", line);
+    REQUIRE(!text.failed, NULL);
     size_t count = 1;
-    char *rest = parts->text;
+    char *rest = text.bytes;
     for (char *word = next_word(&rest); word; word = next_word(&rest)) {
         REQUIRE(count < MOST_WORDS, NULL);
         if (strcmp(word, "<") == 0)
@@ -100,6 +101,12 @@ static int fill_pipe(const char *path)
     return ends[0];
 }
 
+static void impose(int resource, uint64_t most)
+{
+    if (most)
+        setrlimit(resource, &(struct rlimit){most, most});
+}
+
 static _Noreturn void become_warpmem(const surroundings *around, const command_line *parts,
                                      const int streams[3])
 {
@@ -108,9 +115,11 @@ static _Noreturn void become_warpmem(const surroundings *around, const command_l
             close(stream);
         else
             dup2(streams[stream], stream);
-    const struct rlimit limit = {around->largest_file, around->largest_file};
-    if (around->largest_file)
-        setrlimit(RLIMIT_FSIZE, &limit);
+    impose(RLIMIT_FSIZE, around->largest_file);
+    impose(RLIMIT_CPU, around->most_seconds);
+#ifndef WARPMEM_SANITIZED
+    impose(RLIMIT_AS, around->most_memory);
+#endif
     if (around->out == TO_BROKEN_PIPE)
         signal(SIGPIPE, SIG_IGN);
     /* A shell starts background jobs with SIGINT ignored, and that would be handed down. */
@@ -157,6 +166,11 @@ static void collect(channel ends, wm_buffer *text)
     close(ends.ours);
 }
 
+static double seconds_of(struct timeval time)
+{
+    return (double)time.tv_sec + (double)time.tv_usec / 1e6;
+}
+
 outcome run_warpmem_in(surroundings around, const char *line)
 {
     static wm_buffer texts[2];
@@ -183,12 +197,14 @@ outcome run_warpmem_in(surroundings around, const char *line)
         if (kinds[i] == TO_TERMINAL)
             collect(channels[i], &texts[i]);
     int status = 0;
-    REQUIRE(waitpid(child, &status, 0) == child, NULL);
+    struct rusage usage;
+    REQUIRE(wait4(child, &status, 0, &usage) == child, NULL);
     for (size_t i = 0; i < 2; i++)
         if (kinds[i] != TO_TERMINAL)
             collect(channels[i], &texts[i]);
     return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                     wm_buffer_view(&texts[0]), wm_buffer_view(&texts[1])};
+                     wm_buffer_view(&texts[0]), wm_buffer_view(&texts[1]),
+                     seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime)};
 }
 
 outcome run_warpmem(const char *line)
