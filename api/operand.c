@@ -7,6 +7,7 @@
 #include "api/options.h"
 #include "api/profile/profile.h"
 #include "api/workload.h"
+#include "base/loose_text.h"
 #include "reports/json/read.h"
 #include "traces/trace.h"
 
@@ -58,6 +59,8 @@ static wm_status recognise(wm_input *input, wm_operand_kind *kind, wm_error *err
         is_profile =
             wm_profile_has_table(head) || (wm_profile_has_signs(head) && !wm_cuda_sniff("", head));
     }
+    if (wm_span_contains(head, "\"format_version\""))
+        wm_span_skip_title(&head, "{");
     head = wm_span_trim(head);
     *kind = is_profile                 ? WM_OPERAND_PROFILE
             : wm_span_skip(&head, "{") ? WM_OPERAND_RESULT

@@ -6,6 +6,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/loose_text.h"
+#include "gen/ptx/parse/title.h"
 #include "traces/trace.h"
 
 void wm_workload_free(wm_workload *workload)
@@ -62,6 +64,7 @@ static bool is_saved_result(wm_span head)
 {
     static const char json_key[] = "\"format_version\"";
     static const char csv_header[] = "name,grid,block,";
+    wm_span_skip_title(&head, "{");
     head = wm_span_trim(head);
     if (head.length && head.start[0] == '{')
         return memmem(head.start, head.length, json_key, strlen(json_key)) != NULL;
@@ -93,6 +96,17 @@ static bool is_table(wm_span head)
     return separators && line.start[0] != '#' && line.start[line.length - 1] != ';';
 }
 
+/* Its first line has none of the marks of code. That could also be a slip in a statement. */
+static bool may_have_title(wm_span head)
+{
+    wm_span line = {0};
+    head = wm_span_trim(head);
+    if (!wm_span_split(&head, "\r\n", &line) || !head.start)
+        return false;
+    wm_span_split(&line, ";=[{/", &(wm_span){0});
+    return !line.start;
+}
+
 /* The first comment of such a file would never end. */
 static bool is_code_on_one_line(const wm_workload *workload, wm_span head)
 {
@@ -108,6 +122,9 @@ static wm_status read_text(wm_workload *workload, bool is_ptx, wm_error *err)
     wm_buffer *text = &workload->text;
     WM_TRY(wm_input_read_text(workload->unread, is_ptx ? WM_PTX_MAX_BYTES : WM_PATTERN_MAX_BYTES,
                               text, err));
+    /* ptxas gets this text too, and has to count the same lines. */
+    for (size_t i = is_ptx ? wm_ptx_title_length(wm_buffer_span(text)) : 0; i-- > 0;)
+        text->bytes[i] = text->bytes[i] == '\n' ? '\n' : ' ';
     return (is_ptx ? parse_ptx : parse_pattern)(workload, wm_input_name(workload->unread),
                                                 wm_buffer_span(text), err);
 }
@@ -124,8 +141,20 @@ static wm_status read_pattern(wm_workload *workload, wm_span head, wm_error *err
             "%.300s looks like a plan, which `warpmem batch` runs. As a pattern:\n%.600s",
             workload->name, as_pattern.message);
     }
-    if (status != WM_ERR_INPUT || !looks_like_table)
+    if (status != WM_ERR_INPUT)
         return status;
+    wm_span start = wm_span_trim(wm_buffer_span(&workload->text));
+    if (wm_span_skip(&start, "{\""))
+        return wm_fail(err, status,
+                       "%.300s is JSON, but no trace from CUTracer, whose records have a key "
+                       "\"type\" in that letter case",
+                       wm_input_name(workload->unread));
+    if (!looks_like_table)
+        return may_have_title(wm_buffer_span(&workload->text))
+                   ? wm_fail(err, status,
+                             "%s\nIf the first line is a title, put // in front of it.",
+                             err->message)
+                   : status;
     return wm_fail(err, WM_ERR_INPUT,
                    "%.300s looks like a table, but its header is not that of a CSV trace\n"
                    "Name its columns thread and address, for a row per thread, or space, op, width "

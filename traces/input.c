@@ -26,6 +26,11 @@ const char *wm_input_path(const wm_input *input)
     return input->is_standard ? NULL : input->path;
 }
 
+bool wm_input_is_packed(const wm_input *input)
+{
+    return input->layers.is_packed;
+}
+
 wm_salvage *wm_input_salvage(const wm_input *input)
 {
     return input->salvage;

@@ -21,6 +21,8 @@ void wm_input_close(wm_input *input);
 const char *wm_input_name(const wm_input *input);
 /* NULL for standard input. */
 const char *wm_input_path(const wm_input *input);
+/* Whether it is being decompressed. */
+bool wm_input_is_packed(const wm_input *input);
 
 /* NULL, as at first, unless its reader may go on past damage: see salvage.h. */
 wm_salvage *wm_input_salvage(const wm_input *input);

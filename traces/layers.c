@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "traces/codec.h"
+#include "traces/filler.h"
 
 enum { MAX_WRAPPINGS = 4, LAYER_BYTES = WM_LAYERS_HEAD + 4 * WM_CODEC_ROOM };
 enum { PATIENCE_MILLISECONDS = 50 };
@@ -19,6 +20,7 @@ typedef struct wm_layer {
     void *state;
     size_t start, end; /* the bytes that were made and not yet taken */
     bool ended;        /* it will make no more */
+    uint64_t taken, made;
     uint8_t bytes[LAYER_BYTES];
 } input_layer;
 
@@ -68,6 +70,16 @@ static void record_fault(wm_layers *layers, const wm_codec *codec, wm_codec_outc
                                               : "damaged, so even its earlier part may be wrong");
 }
 
+/* Empty frames and padding unpack to nothing, and a layer below can make any amount of them. */
+static void check_yield(wm_layers *layers, input_layer *layer)
+{
+    const wm_filler_count count = {.useful = layer->made, .filler = layer->taken};
+    if (layers->fault.status != WM_OK || wm_filler_check(count, &layers->fault) == WM_OK)
+        return;
+    wm_error_prefix(&layers->fault, "%s: ", layers->name);
+    layer->ended = true;
+}
+
 static void fill(wm_layers *layers, input_layer *layer, size_t wanted);
 
 /* Makes some of the layer's next bytes, possibly none, in at least WM_CODEC_ROOM bytes of room. */
@@ -85,6 +97,10 @@ static size_t produce(wm_layers *layers, input_layer *layer, uint8_t *out, size_
     layer->ended = outcome != WM_CODEC_MORE || stuck;
     if (layer->ended && outcome != WM_CODEC_DONE)
         record_fault(layers, layer->codec, outcome);
+    layer->taken += offered - flow.in_left;
+    layer->made += room - flow.out_left;
+    if (below->below)
+        check_yield(layers, layer);
     return room - flow.out_left;
 }
 
@@ -122,6 +138,7 @@ static wm_status add_layer(wm_layers *layers, const wm_codec *codec, uint32_t jo
     if (!codec)
         return WM_OK;
     const wm_decoder *decoder = codec->decoder;
+    layers->is_packed |= decoder != &wm_utf16_decoder;
     layer->state = jobs > 1 && decoder->start_many ? decoder->start_many(jobs) : decoder->start();
     return layer->state ? WM_OK : wm_fail_memory(err);
 }

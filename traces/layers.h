@@ -19,6 +19,7 @@ typedef struct {
     WM_VECTOR(char) ahead; /* taken from the top to be shown, and still to be read */
     size_t ahead_read;
     uint64_t file_bytes; /* read so far */
+    bool is_packed;      /* some layer decompresses */
     /* The first fault. It ends its layer, and counts once the bytes before it are taken. */
     wm_error fault;
     atomic_bool is_abandoned; /* any thread may set this, to end a wait for a pipe */

@@ -22,6 +22,13 @@ static size_t unify_endings(wm_lines *lines, char *text, size_t length)
     return kept;
 }
 
+static void replace_tabs(char *text, size_t length)
+{
+    const char *const end = text + length;
+    while ((text = memchr(text, '\t', (size_t)(end - text))))
+        *text = ' ';
+}
+
 static wm_status make_room(wm_lines *lines, size_t length, wm_error *err)
 {
     return WM_RESERVE(lines->joined, length + 1 + WM_LINE_SLACK) ? WM_OK : wm_fail_memory(err);
@@ -37,6 +44,9 @@ static wm_status read_more(wm_lines *lines, bool *ended, wm_error *err)
         return wm_fail(err, status, "%s (reading stopped in line %" PRIu64 ")", err->message,
                        lines->number + 1);
     const size_t length = unify_endings(lines, piece.bytes, piece.length);
+    lines->unjudged += piece.length;
+    if (lines->makes_spaces && length)
+        replace_tabs(piece.bytes, length);
     if (lines->end <= WM_PIECE_MARGIN) {
         lines->bytes = memcpy(piece.bytes - lines->end, lines->joined.items, lines->end);
     } else {
@@ -64,8 +74,19 @@ static wm_status keep_rest(wm_lines *lines, wm_error *err)
     return WM_OK;
 }
 
+/* A piece at a time, so that a line costs nothing more. A plain file is as long as it looks. */
+static wm_status check_filler(wm_lines *lines, wm_error *err)
+{
+    const bool is_useful = lines->met_record || !wm_input_is_packed(lines->input);
+    *(is_useful ? &lines->judged.useful : &lines->judged.filler) += lines->unjudged;
+    lines->unjudged = 0;
+    lines->met_record = false;
+    return wm_filler_check(lines->judged, err) == WM_OK ? WM_OK : wm_lines_blame(lines, err);
+}
+
 wm_status wm_lines_refill(wm_lines *lines, wm_span *line, wm_error *err)
 {
+    WM_TRY(check_filler(lines, err));
     size_t length = lines->end - lines->start;
     const size_t limit = WM_MAX(lines->longest, WM_LINE_LIMIT);
     bool ended = false;

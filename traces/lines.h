@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/vector.h"
+#include "traces/filler.h"
 #include "traces/input.h"
 
 /* After a line come a '\n' and at least WM_LINE_SLACK more bytes that may be read, so a scanner
@@ -15,12 +16,16 @@ enum { WM_LINE_LIMIT = 4 << 20, WM_LINE_SLACK = 32 };
 typedef struct {
     wm_input *input;
     size_t longest;    /* whole MiB; it counts if it is above WM_LINE_LIMIT */
+    bool makes_spaces; /* of tabs */
+    bool met_record;   /* the caller sets this at each line that is no filler */
     uint64_t number;   /* of the latest line, from 1 */
     bool unterminated; /* the input ended in the middle of that line */
     char *bytes;       /* the input's latest piece, or `joined` */
     size_t start, end;
     WM_VECTOR(char) joined; /* a line that goes on in the next piece */
     bool after_return;      /* the last byte read was a CR */
+    uint64_t unjudged;      /* the bytes read since `met_record` was last cleared */
+    wm_filler_count judged;
 } wm_lines;
 
 /* Reads on until a whole line is there. */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/loose_text.h"
+
 enum { MATRIX_ROWS = 8, REGISTER_BYTES = 4, BULK_FLAGS = WM_SITE_ASYNC | WM_SITE_BULK };
 
 /* In these tables, names are separated by spaces and must match a whole part of the opcode: LDS,
@@ -89,7 +91,7 @@ static bool is_among(wm_span word, const char *names)
 {
     wm_span rest = wm_span_of(names);
     for (wm_span name; wm_span_split(&rest, " ", &name);)
-        if (name.length == word.length && memcmp(name.start, word.start, word.length) == 0)
+        if (wm_span_is_alike(name, word))
             return true;
     return false;
 }

@@ -2,6 +2,10 @@
 
 #include "traces/barriers.h"
 
+/* A replay gets through some millions of events a second, so the limit is about a day's worth. Up
+ * to FEW_BLOCKS, the budget of instructions for each block keeps a launch near it. */
+enum { MOST_EVENTS_BITS = 38, FEW_BLOCKS = 4096, TRIED_BLOCKS = 3 };
+
 typedef struct {
     const wm_kernel *kernel;
     wm_reader *reader;
@@ -49,8 +53,6 @@ static wm_status take_turn(walk *w, uint32_t warp, wm_error *err)
 static wm_status walk_block(walk *w, wm_error *err)
 {
     w->alive = (uint32_t)wm_low_bits(wm_launch_warps_per_block(&w->kernel->launch));
-    w->held = 0;
-    w->named = (wm_named_barriers){0};
     while (w->alive) {
         if (w->held == w->alive) {
             w->held = 0;
@@ -60,6 +62,17 @@ static wm_status walk_block(walk *w, wm_error *err)
             WM_TRY(take_turn(w, warp, err));
     }
     return WM_OK;
+}
+
+wm_status wm_block_walk(const wm_kernel *kernel, wm_reader *reader, uint64_t number,
+                        wm_visit_fn *visit, void *context, wm_error *err)
+{
+    walk w = {
+        .kernel = kernel, .reader = reader, .visit = visit, .context = context, .number = number};
+    WM_TRY(reader->open_block(reader, number, &w.block, err));
+    const wm_status status = walk_block(&w, err);
+    reader->close_block(reader, w.block);
+    return status;
 }
 
 /* The first of `count` picks that is not below `from`. Each of the inner ones is somewhere in its
@@ -77,32 +90,64 @@ static uint64_t next_pick(uint64_t blocks, uint64_t count, uint64_t from)
     return blocks - 1;
 }
 
-static wm_status walk_picks(walk *w, uint64_t count, wm_error *err)
+static wm_status walk_picks(const wm_kernel *kernel, uint64_t count, wm_visit_fn *visit,
+                            void *context, wm_error *err)
 {
-    const wm_kernel *kernel = w->kernel;
     const uint64_t blocks = wm_dim3_volume(kernel->launch.grid);
-    WM_TRY(kernel->open_reader(kernel, &w->reader, err));
+    wm_reader *reader = NULL;
+    WM_TRY(kernel->open_reader(kernel, &reader, err));
     wm_status status = WM_OK;
-    for (w->number = kernel->next_block(kernel, 0); w->number != WM_NO_BLOCK && status == WM_OK;
-         w->number = kernel->next_block(kernel, next_pick(blocks, count, w->number + 1))) {
-        status = w->reader->open_block(w->reader, w->number, &w->block, err);
-        if (status == WM_OK) {
-            status = walk_block(w, err);
-            w->reader->close_block(w->reader, w->block);
-        }
-    }
-    w->reader->close(w->reader);
+    for (uint64_t number = kernel->next_block(kernel, 0); number != WM_NO_BLOCK && status == WM_OK;
+         number = kernel->next_block(kernel, next_pick(blocks, count, number + 1)))
+        status = wm_block_walk(kernel, reader, number, visit, context, err);
+    reader->close(reader);
     return status;
 }
 
 wm_status wm_kernel_walk(const wm_kernel *kernel, wm_visit_fn *visit, void *context, wm_error *err)
 {
-    return walk_picks(&(walk){.kernel = kernel, .visit = visit, .context = context}, UINT64_MAX,
-                      err);
+    WM_TRY(wm_kernel_check_effort(kernel, "Make the grid smaller.", err));
+    return walk_picks(kernel, UINT64_MAX, visit, context, err);
 }
 
 wm_status wm_kernel_walk_some(const wm_kernel *kernel, uint32_t count, wm_visit_fn *visit,
                               void *context, wm_error *err)
 {
-    return walk_picks(&(walk){.kernel = kernel, .visit = visit, .context = context}, count, err);
+    return walk_picks(kernel, count, visit, context, err);
+}
+
+typedef struct {
+    uint64_t last_block;
+    uint64_t first, inner; /* events */
+} effort;
+
+static wm_status count_events(void *context, uint64_t block, uint32_t warp, const wm_event *events,
+                              uint32_t count, wm_error *err)
+{
+    (void)warp, (void)events, (void)err;
+    effort *seen = context;
+    if (block != seen->last_block)
+        *(block ? &seen->inner : &seen->first) += count;
+    return WM_OK;
+}
+
+wm_status wm_kernel_check_effort(const wm_kernel *kernel, const char *remedy, wm_error *err)
+{
+    const wm_launch *launch = &kernel->launch;
+    const uint64_t blocks = wm_dim3_volume(launch->grid);
+    if (!kernel->exchange_xy || blocks <= FEW_BLOCKS)
+        return WM_OK;
+    /* A block may fail only because it runs out of turn, so faults are left to the real run. */
+    effort seen = {.last_block = blocks - 1};
+    const wm_status tried = wm_kernel_walk_some(kernel, TRIED_BLOCKS, count_events, &seen, err);
+    if (tried == WM_ERR_LIMIT || tried == WM_ERR_MEMORY || tried == WM_ERR_IO)
+        return tried;
+    const uint64_t each = WM_MAX(WM_MIN(seen.first, seen.inner), wm_launch_warps_per_block(launch));
+    if (blocks <= (UINT64_C(1) << MOST_EVENTS_BITS) / each)
+        return WM_OK;
+    return wm_fail(err, WM_ERR_LIMIT,
+                   "%.200s: a grid of %s makes about %.1e warp events, which is more than the "
+                   "limit of 2^%d and could take days\n%s",
+                   launch->name, wm_dim3_format(launch->grid).text, (double)blocks * (double)each,
+                   MOST_EVENTS_BITS, remedy);
 }

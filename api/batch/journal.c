@@ -14,7 +14,9 @@
 #include "base/output.h"
 #include "result/result.h"
 
-static const char magic[] = "warpmem journal 1\n";
+#define MAGIC_WORDS "warpmem journal "
+#define VERSION "1"
+static const char magic[] = MAGIC_WORDS VERSION "\n";
 enum { MAGIC_BYTES = sizeof magic - 1, OPEN_ATTEMPTS = 100 };
 
 /* It starts a record, and the text follows in zstd. Under another byte order no checksum fits, and
@@ -101,8 +103,15 @@ static wm_status list_records(wm_journal *journal, uint64_t size, uint64_t *end,
     return WM_OK;
 }
 
-static wm_status fail_foreign(const wm_journal *journal, wm_error *err)
+static wm_status fail_foreign(const wm_journal *journal, wm_span start, wm_error *err)
 {
+    wm_span version;
+    if (wm_span_skip(&start, MAGIC_WORDS) && wm_span_split(&start, "\n", &version) &&
+        wm_parse_unsigned(version, &(uint64_t){0}))
+        return wm_fail(err, WM_ERR_INPUT,
+                       "%.600s is journal version %.*s, and this warpmem reads version " VERSION
+                       "; use a newer warpmem, or name another file with --journal",
+                       journal->path, WM_SPAN_ARGS(version));
     return wm_fail(err, WM_ERR_INPUT,
                    "%.600s is in the way, and is no journal of this warpmem; move it, or name "
                    "another file with --journal",
@@ -115,11 +124,12 @@ static wm_status load(wm_journal *journal, wm_error *err)
     if (fstat(journal->descriptor, &info) != 0)
         return wm_fail_errno(err, errno, "read", journal->path);
     const uint64_t size = (uint64_t)info.st_size;
-    char start[MAGIC_BYTES];
+    char start[2 * MAGIC_BYTES]; /* with room for a longer version */
+    const size_t shown = WM_MIN(size, sizeof start);
     uint64_t end = WM_MIN(size, MAGIC_BYTES);
-    WM_TRY(read_at(journal, 0, start, end, err));
+    WM_TRY(read_at(journal, 0, start, shown, err));
     if (!S_ISREG(info.st_mode) || memcmp(start, magic, end) != 0)
-        return fail_foreign(journal, err);
+        return fail_foreign(journal, (wm_span){start, shown}, err);
     WM_TRY(list_records(journal, size, &end, err));
     if (journal->earlier.count)
         qsort(journal->earlier.items, journal->earlier.count, sizeof(record), by_key);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "api/profile/reader.h"
+#include "base/loose_text.h"
 
 enum { GROUP = 3, MOST_DIGITS = 40, MOST_EXPONENT = 30, PRINTED_PLACES = 2 };
 
@@ -112,7 +113,7 @@ void wm_number_style_see(wm_number_style *style, wm_span text)
 static bool is_one_of(wm_span word, const char *words)
 {
     for (wm_span rest = wm_span_of(words), each; wm_span_split(&rest, " ", &each);)
-        if (wm_span_equal(word, each))
+        if (wm_span_is_alike(word, each))
             return true;
     return false;
 }
@@ -129,12 +130,12 @@ static double time_scale(wm_span unit)
 
 static double count_scale(wm_span unit)
 {
-    static const char prefixes[] = {'K', 'M', 'G', 'T'};
+    static const char prefixes[] = {'k', 'm', 'g', 't'};
     static const char plain[] = "byte bytes B sector sectors request inst thread warp block "
                                 "register SM wavefront";
     if (!unit.length || is_one_of(unit, plain))
         return 1;
-    const char *prefix = memchr(prefixes, *unit.start, sizeof prefixes);
+    const char *prefix = memchr(prefixes, *unit.start | ' ', sizeof prefixes);
     const wm_span rest = {unit.start + 1, unit.length - 1};
     return prefix && (!rest.length || is_one_of(rest, plain))
                ? pow(1000, (double)(prefix - prefixes + 1))

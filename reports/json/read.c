@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "base/loose_text.h"
 #include "reports/json/advice.h"
 #include "reports/json/fields.h"
 #include "reports/json/records.h"
@@ -320,6 +321,7 @@ static wm_status load(const char *name, wm_span json, json_t **document, wm_erro
 {
     static const char advice[] = "not a saved result; make one with \"warpmem analyze\" or "
                                  "\"warpmem sweep\" and \"-o FILE.json\"";
+    const int title_lines = (int)wm_span_skip_title(&json, "{");
     const wm_span content = wm_span_trim(json);
     if (!content.length || content.start[0] != '{')
         return wm_fail(err, WM_ERR_INPUT, "%s: %s%s", name, content.length ? "" : "empty, so ",
@@ -331,8 +333,8 @@ static wm_status load(const char *name, wm_span json, json_t **document, wm_erro
     if (errno == ENOMEM || (!*document && !*fault.text))
         return wm_fail_memory(err);
     if (!*document)
-        return wm_fail(err, WM_ERR_INPUT, "%s:%d:%d: the JSON is %s: %s", name, fault.line,
-                       fault.column,
+        return wm_fail(err, WM_ERR_INPUT, "%s:%d:%d: the JSON is %s: %s", name,
+                       fault.line + title_lines, fault.column,
                        (size_t)fault.position >= json.length ? "cut short" : "damaged", fault.text);
     if (!json_object_get(*document, "format_version"))
         return wm_fail(err, WM_ERR_INPUT, "%s: has no format_version, so it is %s", name, advice);

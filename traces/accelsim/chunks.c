@@ -63,6 +63,7 @@ static wm_status give_lines(wm_chunk_reader *reader, bool is_last, wm_body *body
     char *const text = reader->text.items;
     memset(text + reader->text.count, '\n', 1 + WM_LINE_SLACK);
     const char *const end = text + reader->text.count + is_last;
+    const uint64_t useful_before = reader->bytes.useful;
     const char *at = text;
     for (const char *newline = NULL; (newline = memchr(at, '\n', (size_t)(end - at)));
          at = newline + 1) {
@@ -71,13 +72,15 @@ static wm_status give_lines(wm_chunk_reader *reader, bool is_last, wm_body *body
             continue;
         WM_TRY(wm_body_line(body, (wm_span){at, (size_t)(newline - at)}, err));
         reader->lines++;
+        reader->bytes.useful += (size_t)(newline - at);
     }
+    reader->bytes.filler += (size_t)(at - text) - (reader->bytes.useful - useful_before);
     reader->text.count = (size_t)(end - at);
     memmove(text, at, reader->text.count);
     if (reader->text.count > WM_LINE_LIMIT)
         return wm_fail(err, WM_ERR_LIMIT, "the line is longer than the limit of %d MiB",
                        WM_LINE_LIMIT >> 20);
-    return WM_OK;
+    return wm_filler_check(reader->bytes, err);
 }
 
 /* Sets *ended at the end of the frame, and *stuck if it needs input that it was not given. */

@@ -3,6 +3,7 @@
 #define WM_TRACES_ACCELSIM_CHUNKS_H
 
 #include "traces/accelsim/body.h"
+#include "traces/filler.h"
 #include "traces/spool/store.h"
 
 /* A place in the file, which moves on as it is read. Start it with its first three fields. */
@@ -23,6 +24,7 @@ typedef struct {
     struct ZSTD_DCtx_s *context;
     WM_VECTOR(char) text; /* unpacked and not yet given to the body */
     uint64_t lines;       /* that the body took; the caller resets this */
+    wm_filler_count bytes;
 } wm_chunk_reader;
 
 /* Each of these reads what stands at the cursor, from its size on. */

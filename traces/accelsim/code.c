@@ -15,17 +15,21 @@ static bool parse_register(wm_span word, uint8_t *number)
     return valid;
 }
 
-/* Hex is always in lower case, and R2P and RED are no registers. */
+static bool starts_with_letter(wm_span word)
+{
+    return wm_identifier_length(word) && word.start[0] != '_';
+}
+
+/* R2P and RED are no registers. */
 static bool is_opcode(wm_span word)
 {
     uint8_t unused = 0;
-    return word.length && word.start[0] >= 'A' && word.start[0] <= 'Z' &&
-           !parse_register(word, &unused);
+    return starts_with_letter(word) && !parse_register(word, &unused);
 }
 
 bool wm_code_is_replay_mark(wm_span text)
 {
-    while (text.length && (text.start[0] < 'A' || text.start[0] > 'Z'))
+    while (text.length && (text.start[0] | ' ') != 'r')
         text = (wm_span){text.start + 1, text.length - 1};
     return wm_span_skip(&text, "REPLAY_START") || wm_span_skip(&text, "REPLAY_END");
 }
@@ -65,7 +69,8 @@ static wm_status scan_instruction(const char *at, wm_instruction *instruction, w
     if (!wm_parse_unsigned(last, &width))
         return wm_scan_fail(last.start, "a width", err);
     /* A warpgroup's matrix instructions have no addresses, and since release 2.0 a flag here. */
-    instruction->width = wm_span_contains(*name, "GMMA") ? 0 : width;
+    instruction->width =
+        wm_span_contains(*name, "GMMA") || wm_span_contains(*name, "gmma") ? 0 : width;
     instruction->text = (wm_span){start, (size_t)(last.start - start) + last.length};
     if (instruction->text.length > LONGEST_INSTRUCTION)
         return wm_fail(err, WM_ERR_LIMIT, "the instruction is longer than the limit of %d bytes",
@@ -117,10 +122,11 @@ wm_status wm_code_count_columns(const char *line, uint32_t *count, wm_error *err
     enum { PC_MASK_AND_COUNT = 3 };
     uint32_t numbers = 0;
     const char *at = line;
-    /* The destination or the opcode is the first word that starts with a capital. */
-    for (; *at != '\n' && (*at < 'A' || *at > 'Z'); numbers++)
-        wm_scan_word(&at);
-    if (*at == '\n' || numbers < PC_MASK_AND_COUNT)
+    /* The first word that is no number is the destination, or the opcode of an instruction without
+     * one. FADD could be hex, but has a destination. */
+    while (wm_scan_hex(&at, at, &(uint64_t){0}))
+        numbers++;
+    if (!starts_with_letter(wm_scan_word(&at)) || numbers < PC_MASK_AND_COUNT)
         return wm_scan_fail(line, "an instruction", err);
     *count = numbers - PC_MASK_AND_COUNT;
     return WM_OK;

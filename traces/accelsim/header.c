@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/loose_text.h"
+
 bool wm_accelsim_split(wm_span line, wm_span *key, wm_span *value)
 {
     const char *equals = memchr(line.start, '=', line.length);
@@ -18,7 +20,7 @@ bool wm_accelsim_is_header_line(wm_span line)
     wm_span key;
     wm_span value;
     return wm_accelsim_split(line, &key, &value) &&
-           (wm_span_is(key, "-kernel name") || wm_span_is(key, "-grid dim"));
+           (wm_span_is_phrase(key, "-kernel name") || wm_span_is_phrase(key, "-grid dim"));
 }
 
 static bool parse_count(wm_span text, uint32_t *count)
@@ -42,21 +44,21 @@ static bool parse_stream(wm_span text, uint64_t *stream)
 
 static bool parse_value(wm_span key, wm_span value, wm_sass_windows *windows, wm_launch *launch)
 {
-    if (wm_span_is(key, "-grid dim"))
+    if (wm_span_is_phrase(key, "-grid dim"))
         return wm_dim3_parse(value, &launch->grid);
-    if (wm_span_is(key, "-block dim"))
+    if (wm_span_is_phrase(key, "-block dim"))
         return wm_dim3_parse(value, &launch->block);
-    if (wm_span_is(key, "-shmem"))
+    if (wm_span_is_phrase(key, "-shmem"))
         return parse_count(value, &launch->static_shared);
-    if (wm_span_is(key, "-nregs"))
+    if (wm_span_is_phrase(key, "-nregs"))
         return parse_count(value, &launch->registers);
-    if (wm_span_is(key, "-binary version"))
+    if (wm_span_is_phrase(key, "-binary version"))
         return parse_count(value, &launch->architecture);
-    if (wm_span_is(key, "-cuda stream id"))
+    if (wm_span_is_phrase(key, "-cuda stream id"))
         return parse_stream(value, &launch->stream);
-    if (wm_span_is(key, "-shmem base_addr"))
+    if (wm_span_is_phrase(key, "-shmem base_addr"))
         return wm_parse_unsigned(value, &windows->shared);
-    if (wm_span_is(key, "-local mem base_addr"))
+    if (wm_span_is_phrase(key, "-local mem base_addr"))
         return wm_parse_unsigned(value, &windows->local);
     return true;
 }
@@ -68,7 +70,7 @@ wm_status wm_accelsim_header_line(wm_span line, wm_sass_windows *windows, wm_lau
     wm_span value;
     if (!wm_accelsim_split(line, &key, &value))
         return WM_OK;
-    if (wm_span_is(key, "-kernel name")) {
+    if (wm_span_is_phrase(key, "-kernel name")) {
         if (launch->name)
             return wm_fail(err, WM_ERR_INPUT,
                            "a second kernel starts here; give each its own file");

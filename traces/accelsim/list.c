@@ -10,7 +10,8 @@
 
 enum { MAX_ENTRIES = 1 << 22, LONGEST_NAME = 4096, MISSING_SHOWN = 5 };
 
-static const char copy_prefix[] = "MemcpyHtoD,";
+static const char copy_prefix[] = "MemcpyHtoD";
+static const char separators[] = ",;\t";
 static const char kernel_prefix[] = "kernel";
 
 typedef struct {
@@ -32,11 +33,22 @@ typedef struct {
     wm_buffer missing_names;
 } list_reader;
 
+static bool skip_copy_prefix(wm_span *line)
+{
+    wm_span rest = *line;
+    wm_span word;
+    if (!wm_span_split(&rest, separators, &word) || !rest.start ||
+        !wm_span_is(wm_span_trim(word), copy_prefix))
+        return false;
+    *line = rest;
+    return true;
+}
+
 /* Stricter than the reader, so as not to claim a pattern or the tracer's summary. */
 static bool is_entry(wm_span line)
 {
     line = wm_span_trim(line);
-    if (wm_span_skip(&line, copy_prefix))
+    if (skip_copy_prefix(&line))
         return true;
     wm_span name;
     return wm_span_skip(&line, kernel_prefix) && wm_span_split(&line, " \t,;", &name) &&
@@ -54,11 +66,12 @@ static wm_status add_copy(list_reader *reader, wm_span fields, wm_error *err)
     wm_array copy = {.space = WM_SPACE_GLOBAL};
     wm_span address;
     wm_span bytes;
-    if (!wm_span_split(&fields, ",", &address) || !wm_span_split(&fields, ",", &bytes) ||
+    if (!wm_span_split(&fields, separators, &address) ||
+        !wm_span_split(&fields, separators, &bytes) ||
         !wm_parse_unsigned(wm_span_trim(address), &copy.address) ||
         !wm_parse_unsigned(wm_span_trim(bytes), &copy.bytes) ||
         copy.bytes > UINT64_MAX - copy.address)
-        return wm_fail(err, WM_ERR_INPUT, "expected %sADDRESS,BYTES; the list is damaged",
+        return wm_fail(err, WM_ERR_INPUT, "expected %s,ADDRESS,BYTES; the list is damaged",
                        copy_prefix);
     return !copy.bytes || WM_PUSH(reader->list->copies, copy) ? WM_OK : wm_fail_memory(err);
 }
@@ -104,7 +117,7 @@ static wm_status add_kernel(list_reader *reader, wm_span name, wm_error *err)
 
 static bool is_start_of(wm_span text, const char *word)
 {
-    return text.length && text.length < strlen(word) && memcmp(text.start, word, text.length) == 0;
+    return text.length && text.length <= strlen(word) && memcmp(text.start, word, text.length) == 0;
 }
 
 static wm_status read_entry(list_reader *reader, wm_span line, wm_error *err)
@@ -112,10 +125,11 @@ static wm_status read_entry(list_reader *reader, wm_span line, wm_error *err)
     if (reader->lines.number > MAX_ENTRIES)
         return wm_fail(err, WM_ERR_LIMIT, "the list is longer than the limit of %d lines",
                        MAX_ENTRIES);
+    reader->lines.met_record |= is_entry(line);
     wm_span rest = line;
     if (wm_span_skip(&rest, kernel_prefix))
         return add_kernel(reader, line, err);
-    const bool is_copy = wm_span_skip(&rest, copy_prefix);
+    const bool is_copy = skip_copy_prefix(&rest);
     if (reader->lines.unterminated &&
         (is_copy || is_start_of(line, copy_prefix) || is_start_of(line, kernel_prefix)))
         return wm_fail(err, WM_ERR_INPUT, "the list is cut short in the middle of this line");

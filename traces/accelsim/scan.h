@@ -86,7 +86,7 @@ static WM_ALWAYS_INLINE bool wm_scan_hex(const char **at, const char *digits, ui
 
 static WM_ALWAYS_INLINE bool wm_scan_address(const char **at, uint64_t *value)
 {
-    return (*at)[0] == '0' && (*at)[1] == 'x' && wm_scan_hex(at, *at + 2, value);
+    return (*at)[0] == '0' && ((*at)[1] | ' ') == 'x' && wm_scan_hex(at, *at + 2, value);
 }
 
 /* Any token. It is empty at the end of the line. */

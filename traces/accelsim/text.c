@@ -2,6 +2,7 @@
  * and warp; in a grouped file they stand under headings. */
 #include <inttypes.h>
 
+#include "base/loose_text.h"
 #include "traces/accelsim/forms.h"
 #include "traces/accelsim/header.h"
 #include "traces/lines.h"
@@ -46,6 +47,7 @@ static inline wm_status read_instruction(text_reader *reader, wm_span line, wm_e
 {
     if (WM_UNLIKELY(wm_body_line(reader->body, line, err) != WM_OK))
         return explain(reader, line, err);
+    reader->lines.met_record = true;
     if (reader->next == WARP_LINE && --reader->lines_left == 0)
         reader->next = WARP_OR_END;
     return WM_OK;
@@ -92,8 +94,10 @@ static wm_status read_heading(text_reader *reader, wm_span line, wm_error *err)
     wm_span value = {line.start, 0};
     wm_accelsim_split(line, &key, &value);
     uint64_t position[3];
-    if (now == BLOCK_NAME && wm_span_is(key, "thread block") && parse_position(value, position)) {
+    if (now == BLOCK_NAME && wm_span_is_phrase(key, "thread block") &&
+        parse_position(value, position)) {
         reader->next = WARP_OR_END;
+        reader->lines.met_record = true;
         return wm_body_start_block(reader->body, position, err);
     }
     if (now == WARP_OR_END && wm_span_is(key, "#END_TB")) {
@@ -159,7 +163,7 @@ static wm_status read_lines(text_reader *reader, wm_error *err)
 
 wm_status wm_accelsim_read_text(wm_input *input, wm_body *body, wm_error *err)
 {
-    text_reader reader = {.lines = {.input = input}, .body = body};
+    text_reader reader = {.lines = {.input = input, .makes_spaces = true}, .body = body};
     const wm_status status = read_lines(&reader, err);
     wm_lines_free(&reader.lines);
     return status;

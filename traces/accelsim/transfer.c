@@ -62,7 +62,7 @@ wm_status wm_transfer_read(wm_transfer *transfer, uint64_t width, const char *at
 {
     transfer->units.count = transfer->taken = 0;
     /* Before release 2.0 these lines are like any other. */
-    transfer->lacks_addresses = at[0] != '0' || at[1] != 'x';
+    transfer->lacks_addresses = at[0] != '0' || (at[1] | ' ') != 'x';
     if (transfer->lacks_addresses)
         return WM_OK;
     if (!skip_fields(&at))

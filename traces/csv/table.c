@@ -194,6 +194,7 @@ static wm_status take_row(wm_csv_table *table, wm_span line, bool *found, wm_err
                    ? WM_OK
                    : wm_lines_blame(&holder->lines, err);
     *found = check_last_address(table, err) == WM_OK;
+    holder->lines.met_record = true;
     return *found ? WM_OK : wm_holder_bad_line(holder, err);
 }
 

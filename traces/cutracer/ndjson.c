@@ -165,6 +165,7 @@ static wm_status read_line(json_reader *reader, wm_span text, wm_error *err)
     wm_ndjson_line line;
     WM_TRY(wm_ndjson_line_read(text, &line, err));
     const wm_span type = wm_ndjson_string(&line, WM_KEY_type);
+    reader->common.records.holder->lines.met_record |= type.length != 0;
     if (wm_span_is(type, "mem_addr_trace") || wm_span_is(type, "mem_trace"))
         return read_record(reader, &line, false, err);
     if (wm_span_is(type, "mem_value_trace"))

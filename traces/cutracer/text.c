@@ -5,9 +5,11 @@
  *       * T00: 0x00007f1200000000 T01: 0x00007f1200000004
  *
  * A blank line ends the lanes. Those with address 0 are left out. */
+#include "base/loose_text.h"
 #include "traces/cutracer/cutracer.h"
 #include "traces/cutracer/reader.h"
 #include "traces/rows/log_text.h"
+#include "traces/rows/respell.h"
 
 typedef enum { BETWEEN_RECORDS, AFTER_HEADING, IN_LANES, AFTER_DAMAGE } position;
 
@@ -17,12 +19,16 @@ typedef struct {
     bool started; /* whatever precedes the first heading is passed over */
     wm_cutracer_origin origin;
     wm_sass_record record;
-    wm_buffer opcode;
+    wm_buffer opcode, respelt;
+    /* Blank lines: after the heading, as when a transfer has doubled all line ends, and in a row.
+     */
+    uint64_t spacing, blanks;
     uint64_t next_lane;
 } text_reader;
 
 static bool is_heading(wm_span line)
 {
+    wm_log_skip_spaces(&line);
     return wm_span_skip(&line, "CTX 0x") && wm_log_has_number_after(line, " - warp ") &&
            !wm_span_contains(line, "grid_launch_id") && !wm_span_contains(line, " - 0x");
 }
@@ -38,7 +44,7 @@ static wm_status take_number(wm_span *line, const char *name, uint64_t *number, 
 /* Only a memory record's heading has both a launch's number and a colon at its end. */
 static wm_status read_heading(text_reader *reader, wm_span line, wm_error *err)
 {
-    reader->started = true;
+    reader->started = reader->common.records.holder->lines.met_record = true;
     reader->now = BETWEEN_RECORDS;
     if (!wm_span_contains(line, " - kernel_launch_id ") || line.start[line.length - 1] != ':')
         return WM_OK;
@@ -70,10 +76,11 @@ static wm_status read_lanes(text_reader *reader, wm_span line, wm_error *err)
         const wm_span entry = line;
         wm_span digits;
         uint64_t lane = 0;
-        if (!wm_span_skip(&line, "T") || !wm_log_cut(&line, ": ", &digits) ||
+        if (!wm_span_skip(&line, "T") || !wm_log_cut(&line, ":", &digits) ||
             !wm_parse_unsigned(digits, &lane) || lane < reader->next_lane ||
             lane >= WM_WARP_LANES ||
-            !wm_log_take_address(&line, &reader->record.row.addresses[lane]))
+            (wm_log_skip_spaces(&line),
+             !wm_log_take_address(&line, &reader->record.row.addresses[lane])))
             return wm_log_fail(entry, "a further lane and its address, or a blank line", err);
         reader->next_lane = lane + 1;
     }
@@ -85,9 +92,14 @@ static wm_status read_line(text_reader *reader, wm_span line, wm_error *err)
     if (reader->common.records.holder->lines.unterminated)
         return wm_fail(err, WM_ERR_INPUT, "the trace is cut short in the middle of this line");
     line = wm_span_trim(line);
+    const uint64_t blanks_before = reader->blanks;
+    reader->blanks = line.length ? 0 : blanks_before + 1;
+    if (!line.length && (reader->now != IN_LANES || reader->blanks <= reader->spacing))
+        return WM_OK;
     if (reader->now == AFTER_HEADING) {
         reader->now = IN_LANES;
-        return wm_span_is(line, "Memory Addresses:")
+        reader->spacing = blanks_before;
+        return wm_span_is_phrase(line, "Memory Addresses:")
                    ? WM_OK
                    : wm_log_fail(line, "'Memory Addresses:'", err);
     }
@@ -97,11 +109,13 @@ static wm_status read_line(text_reader *reader, wm_span line, wm_error *err)
         reader->now = BETWEEN_RECORDS;
         return wm_cutracer_add(&reader->common, reader->origin, &reader->record, err);
     }
+    if (wm_span_skip(&(wm_span){line.start, line.length}, "CTX"))
+        WM_TRY(wm_log_respell(&line, &reader->respelt, err));
     if (is_heading(line))
         return read_heading(reader, line, err);
     const wm_span whole = line;
-    if (!line.length || !reader->started || reader->now == AFTER_DAMAGE ||
-        wm_span_skip(&line, "* Reg") || wm_span_skip(&line, "* UR"))
+    if (!reader->started || reader->now == AFTER_DAMAGE || wm_span_skip(&line, "* Reg") ||
+        wm_span_skip(&line, "* UR"))
         return WM_OK;
     return wm_log_fail(whole, "a record's heading", err);
 }
@@ -133,6 +147,7 @@ static wm_status fill(wm_holder *holder, wm_error *err)
     const wm_status status = read_text(&reader, err);
     wm_records_free(&reader.common.records);
     wm_buffer_free(&reader.opcode);
+    wm_buffer_free(&reader.respelt);
     return status;
 }
 
@@ -141,9 +156,14 @@ static wm_status open_text(wm_input *input, wm_source **source, wm_error *err)
     return wm_cutracer_open(input, fill, source, err);
 }
 
-static bool sniff_text(wm_span head)
+static bool has_heading(wm_span head)
 {
     return wm_span_contains(head, "CTX 0x") && wm_any_line(head, is_heading);
+}
+
+static bool sniff_text(wm_span head)
+{
+    return wm_log_passes(head, has_heading);
 }
 
 const wm_trace_format wm_cutracer_text_format = {.name = "CUTracer text",

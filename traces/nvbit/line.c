@@ -56,7 +56,7 @@ static wm_status read_lanes(wm_span text, uint64_t addresses[WM_WARP_LANES], wm_
     wm_span title = {0};
     const bool has_title = wm_log_cut(&text, ":", &title) && !wm_span_contains(title, "0x");
     text = has_title ? wm_span_trim(text) : whole;
-    const bool has_data = text.length && text.start[0] == 'T';
+    const bool has_data = text.length && (text.start[0] | ' ') == 't';
     if (has_title && !promises_addresses(title, has_data))
         return fail_shape(whole, err);
     for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++) {
@@ -75,10 +75,11 @@ static wm_status read_lanes(wm_span text, uint64_t addresses[WM_WARP_LANES], wm_
     return text.length ? fail_shape(text, err) : WM_OK;
 }
 
-static bool is_opcode(wm_span field)
+/* The opcode is the first field of one word. One in capitals goes before any other. */
+static bool is_better_opcode(wm_span field, wm_span best)
 {
-    return field.length && field.start[0] >= 'A' && field.start[0] <= 'Z' &&
-           !memchr(field.start, ' ', field.length);
+    return wm_identifier_length(field) && !memchr(field.start, ' ', field.length) &&
+           (!best.start || (field.start[0] <= 'Z' && best.start[0] > 'Z'));
 }
 
 enum { SEEN_BLOCK = 1, SEEN_WARP = 2 };
@@ -110,7 +111,7 @@ static wm_status read_record_field(wm_span field, wm_nvbit_line *line, uint32_t 
     if (wm_span_contains(field, " 0x") && wm_span_skip(&field, "0x"))
         return wm_fail(err, WM_ERR_INPUT,
                        "the record has two lists of lanes, and either could be the addresses");
-    if (is_opcode(field) && !record->opcode.start)
+    if (is_better_opcode(field, record->opcode))
         record->opcode = field;
     return WM_OK;
 }

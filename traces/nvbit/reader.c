@@ -5,6 +5,7 @@
 #include "traces/nvbit/line.h"
 #include "traces/nvbit/nvbit.h"
 #include "traces/rows/log_text.h"
+#include "traces/rows/respell.h"
 
 /* A record with no launch number belongs to the latest launch line. Such launches go by their count
  * of those lines, in a context that no log can name. */
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     wm_records records;
     WM_VECTOR(announcement) announced;
+    wm_buffer respelt;
     bool has_records;
     /* NVBit 1.5.3 and 1.5.5 print a launch's number one too high. */
     bool one_too_high, offset_is_certain;
@@ -81,7 +83,13 @@ static wm_status add_record(log_reader *reader, wm_nvbit_line *line, wm_error *e
 static wm_status read_line(log_reader *reader, wm_span text, wm_error *err)
 {
     wm_nvbit_line line;
-    WM_TRY(wm_nvbit_read_line(text, reader->records.holder->lines.unterminated, &line, err));
+    wm_lines *lines = &reader->records.holder->lines;
+    if (wm_nvbit_read_line(text, lines->unterminated, &line, err) != WM_OK ||
+        (line.kind == WM_NVBIT_OTHER && memchr(text.start, '-', text.length))) {
+        WM_TRY(wm_log_respell(&text, &reader->respelt, err));
+        WM_TRY(wm_nvbit_read_line(text, lines->unterminated, &line, err));
+    }
+    lines->met_record |= line.kind != WM_NVBIT_OTHER;
     if (line.kind == WM_NVBIT_RECORD)
         return add_record(reader, &line, err);
     return line.kind == WM_NVBIT_LAUNCH ? announce(reader, &line, err) : WM_OK;
@@ -132,6 +140,7 @@ static wm_status fill(wm_holder *holder, wm_error *err)
     const wm_status status = read_log(&reader, err);
     wm_records_free(&reader.records);
     free(reader.announced.items);
+    wm_buffer_free(&reader.respelt);
     return status;
 }
 
@@ -155,7 +164,7 @@ static wm_status open_log(wm_input *input, wm_source **source, wm_error *err)
     return wm_holder_read(input, &dialect, fill, source, err);
 }
 
-static bool sniff_log(wm_span head)
+static bool shows_log(wm_span head)
 {
     if (wm_log_has_number_after(head, "MEMTRACE: CTX ") && wm_span_contains(head, " - LAUNCH - "))
         return true;
@@ -167,6 +176,11 @@ static bool sniff_log(wm_span head)
             return true;
     }
     return false;
+}
+
+static bool sniff_log(wm_span head)
+{
+    return wm_log_passes(head, shows_log);
 }
 
 static bool sniff_banner(wm_span head)

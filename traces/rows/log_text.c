@@ -81,8 +81,9 @@ bool wm_log_take_address(wm_span *text, uint64_t *address)
 {
     uint64_t high = 0;
     uint64_t low = 0;
-    if (text->length < WM_LOG_ADDRESS_LENGTH || text->start[0] != '0' || text->start[1] != 'x' ||
-        !read_eight_digits(text->start + 2, &high) || !read_eight_digits(text->start + 10, &low))
+    if (text->length < WM_LOG_ADDRESS_LENGTH || text->start[0] != '0' ||
+        (text->start[1] | ' ') != 'x' || !read_eight_digits(text->start + 2, &high) ||
+        !read_eight_digits(text->start + 10, &low))
         return false;
     *address = high << 32 | low;
     *text = (wm_span){text->start + WM_LOG_ADDRESS_LENGTH, text->length - WM_LOG_ADDRESS_LENGTH};

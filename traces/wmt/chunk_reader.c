@@ -73,6 +73,14 @@ static wm_status inflate_content(wm_chunk_reader *reader, const wm_chunk_header 
     return WM_OK;
 }
 
+static wm_status check_filler(const wm_chunk_reader *reader, wm_error *err)
+{
+    const wm_filler_count count = {reader->useful, reader->offset - reader->useful};
+    return !wm_input_is_packed(reader->input) || wm_filler_check(count, err) == WM_OK
+               ? WM_OK
+               : wm_chunk_blame(reader, err);
+}
+
 /* A header's checksum covers its offset, so other bytes hardly ever pass for one. Event chunks are
  * passed over, since their launch may be among what was lost. */
 static wm_status find_launch(wm_chunk_reader *reader, wm_chunk_header *header, wm_error *err)
@@ -86,6 +94,7 @@ static wm_status find_launch(wm_chunk_reader *reader, wm_chunk_header *header, w
         if (!got)
             return WM_OK;
         reader->start = ++reader->offset - WM_CHUNK_HEADER_BYTES;
+        WM_TRY(check_filler(reader, err));
     } while (bytes[0] != WM_CHUNK_LAUNCH || !wm_chunk_header_decode(bytes, reader->start, header));
     reader->has_ended = false;
     return WM_OK;
@@ -137,9 +146,10 @@ static wm_status read_any_chunk(wm_chunk_reader *reader, wm_error *err)
         return refuse(reader, err, "a chunk of %u bytes fails its checksum" DAMAGED,
                       header.stored_size);
     reader->content = wm_cursor_of(reader->stored.items, header.stored_size);
-    if (header.stored_size == header.size || is_skippable(header.kind))
-        return WM_OK;
-    return inflate_content(reader, &header, err);
+    if (is_skippable(header.kind))
+        return check_filler(reader, err);
+    reader->useful += header.stored_size;
+    return header.stored_size == header.size ? WM_OK : inflate_content(reader, &header, err);
 }
 
 static wm_status check_index(wm_chunk_reader *reader, wm_error *err)

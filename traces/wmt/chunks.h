@@ -5,6 +5,7 @@
 
 #include "base/output.h"
 #include "base/vector.h"
+#include "traces/filler.h"
 #include "traces/input.h"
 #include "traces/wmt/bytes.h"
 
@@ -80,6 +81,7 @@ typedef struct {
     bool is_damaged; /* some chunk failed, so the indexes no longer match */
     bool is_adrift;  /* where the next chunk starts is unknown */
     bool has_ended;
+    uint64_t useful; /* bytes, in the launch and event chunks so far */
     /* The current chunk: */
     uint8_t kind;
     uint64_t start;

@@ -2,6 +2,7 @@
 #include <jansson.h>
 #include <sys/stat.h>
 
+#include "base/loose_text.h"
 #include "gen/ptx/launch/kernel.h"
 #include "traces/input.h"
 
@@ -43,12 +44,14 @@ static wm_status parse_metadata(wm_ptx_kernel *kernel, const char *path, const w
                                 wm_error *err)
 {
     json_error_t fault;
-    json_t *root = json_loadb(wm_buffer_view(text), text->length, 0, &fault);
+    wm_span json = wm_buffer_span(text);
+    const int title_lines = (int)wm_span_skip_title(&json, "{");
+    json_t *root = json_loadb(json.start, json.length, 0, &fault);
     if (!root)
         return wm_fail(err, WM_ERR_INPUT,
                        "%s:%d: Triton's metadata is damaged: %s; copy the file again, or remove it "
                        "and give --smem",
-                       path, WM_MAX(fault.line, 1), fault.text);
+                       path, WM_MAX(fault.line, 1) + title_lines, fault.text);
     const wm_status status = take_metadata(kernel, path, root, err);
     json_decref(root);
     return status;

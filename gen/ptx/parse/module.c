@@ -5,6 +5,7 @@
 #include "gen/ptx/parse/scope.h"
 
 enum { BANNER_BYTES = 4096 };
+#include "gen/ptx/parse/title.h"
 
 /* cuobjdump puts "Fatbin ptx code:" and some facts above each part of a program, and "member" and
  * a name above each object of an archive. */
@@ -22,7 +23,7 @@ bool wm_ptx_sniff(wm_span head)
         return wm_span_contains(all, "Fatbin ptx code") || wm_span_contains(all, "Fatbin elf code");
     /* No other input of ours starts with a dot and a word. PTX that lacks its .version is better
      * told so than taken for something else. */
-    return first.kind == WM_PTX_TOKEN_DIRECTIVE;
+    return first.kind == WM_PTX_TOKEN_DIRECTIVE || wm_ptx_title_length(head);
 }
 
 /* The text after `phrase` in `banner`; empty if it is not there. */
