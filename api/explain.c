@@ -1,5 +1,4 @@
 /* Explains a workload, or the entries of a result that the options name. */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "api/explain_sites.h"

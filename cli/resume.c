@@ -75,7 +75,7 @@ static void tell_what_was_skipped(const resumption *run)
     say(run->path, text);
 }
 
-size_t wm_cli_tell_failures(const wm_result *result)
+void wm_cli_tell_failures(const wm_result *result)
 {
     for (size_t i = 0; i < wm_result_job_count(result); i++) {
         const wm_job job = wm_result_job(result, i);
@@ -92,7 +92,6 @@ size_t wm_cli_tell_failures(const wm_result *result)
             at += length;
         }
     }
-    return wm_result_failed_jobs(result);
 }
 
 wm_status wm_cli_run_resumably(const wm_cli_arguments *arguments, wm_cli_work *work,
@@ -106,9 +105,11 @@ wm_status wm_cli_run_resumably(const wm_cli_arguments *arguments, wm_cli_work *w
     wm_result *result = work(arguments, context, err);
     wm_cli_progress_clear(&progress);
     const size_t sweeps = result ? wm_result_job_count(result) : 0;
-    const size_t failed = result ? wm_cli_tell_failures(result) : 0;
-    if (result)
+    const size_t failed = result ? wm_result_failed_jobs(result) : 0;
+    if (result) {
+        wm_cli_tell_failures(result);
         tell_what_was_skipped(&run);
+    }
     const wm_status status = wm_cli_deliver(result, arguments, err);
     if (wm_journal_close(run.journal, status))
         say(run.path, "this keeps the finished work, and the same command goes on from it");

@@ -13,7 +13,7 @@ typedef wm_result *wm_cli_work(const wm_cli_arguments *arguments, const void *co
 wm_status wm_cli_run_resumably(const wm_cli_arguments *arguments, wm_cli_work *work,
                                const void *context, wm_error *err);
 
-/* Gives each failed job's reason on standard error, and returns how many there are. */
-size_t wm_cli_tell_failures(const wm_result *result);
+/* Gives each failed job's reason on standard error. */
+void wm_cli_tell_failures(const wm_result *result);
 
 #endif

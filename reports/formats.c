@@ -104,9 +104,7 @@ char *wm_result_render(const wm_result *result, const char *format, wm_error *er
     }
     wm_sink sink = {.err = err};
     format_named(format)->write(&sink, result);
-    if (!wm_sink_drain(&sink))
-        wm_buffer_free(&sink.text);
-    return sink.text.bytes;
+    return wm_sink_take(&sink);
 }
 
 wm_status wm_result_write(const wm_result *result, const char *format, const char *path,
@@ -117,11 +115,8 @@ wm_status wm_result_write(const wm_result *result, const char *format, const cha
         wm_document doc = describe(result, format, path);
         return wm_doc_write(&doc, format, path, err);
     }
-    wm_sink sink = {.output = wm_output_open(path, err), .err = err};
-    if (!sink.output)
-        return err->status;
+    wm_sink sink;
+    WM_TRY(wm_sink_open(&sink, path, err));
     format_named(format)->write(&sink, result);
-    wm_sink_drain(&sink);
-    wm_buffer_free(&sink.text);
-    return wm_output_close(sink.output, sink.status, err);
+    return wm_sink_close(&sink);
 }

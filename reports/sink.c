@@ -12,3 +12,23 @@ bool wm_sink_drain(wm_sink *sink)
     }
     return sink->status == WM_OK;
 }
+
+char *wm_sink_take(wm_sink *sink)
+{
+    if (!wm_sink_drain(sink))
+        wm_buffer_free(&sink->text);
+    return sink->text.bytes;
+}
+
+wm_status wm_sink_open(wm_sink *sink, const char *path, wm_error *err)
+{
+    *sink = (wm_sink){.output = wm_output_open(path, err), .err = err};
+    return sink->output ? WM_OK : err->status;
+}
+
+wm_status wm_sink_close(wm_sink *sink)
+{
+    wm_sink_drain(sink);
+    wm_buffer_free(&sink->text);
+    return wm_output_close(sink->output, sink->status, sink->err);
+}

@@ -16,5 +16,10 @@ typedef struct {
 /* Passes the text so far on to the file, so that a long report needs little memory. Returns whether
  * all is well, and so whether it is worth going on. */
 bool wm_sink_drain(wm_sink *sink);
+/* Ends a sink that has no file. Release the text with free(); it is NULL after a failure. */
+char *wm_sink_take(wm_sink *sink);
+/* A sink for a file that appears whole or not at all. Close it unless this fails. */
+wm_status wm_sink_open(wm_sink *sink, const char *path, wm_error *err);
+wm_status wm_sink_close(wm_sink *sink);
 
 #endif

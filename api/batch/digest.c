@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <lzma.h>
-#include <string.h>
 
 #include "api/variants.h"
 

@@ -1,5 +1,4 @@
 /* The tables that have a launch's metrics: the details page, and the raw page either way up. */
-#include <string.h>
 
 #include "api/profile/reader.h"
 

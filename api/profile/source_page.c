@@ -1,7 +1,6 @@
 /* The source page: tables of lines, of instructions, or of lines with their instructions below.
  * A launch has a table for each file. */
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "api/profile/reader.h"

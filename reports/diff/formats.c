@@ -33,9 +33,7 @@ char *wm_diff_render(const wm_diff *diff, const char *format, wm_error *err)
                                                                 : NULL;
     wm_sink sink = {.err = err};
     writer_of(format)(&sink, diff);
-    if (!wm_sink_drain(&sink))
-        wm_buffer_free(&sink.text);
-    return sink.text.bytes;
+    return wm_sink_take(&sink);
 }
 
 wm_status wm_diff_write(const wm_diff *diff, const char *format, const char *path, wm_error *err)
@@ -45,11 +43,8 @@ wm_status wm_diff_write(const wm_diff *diff, const char *format, const char *pat
         WM_TRY(describe(diff, format, path, &doc, err));
         return wm_doc_write(&doc, format, path, err);
     }
-    wm_sink sink = {.output = wm_output_open(path, err), .err = err};
-    if (!sink.output)
-        return err->status;
+    wm_sink sink;
+    WM_TRY(wm_sink_open(&sink, path, err));
     writer_of(format)(&sink, diff);
-    wm_sink_drain(&sink);
-    wm_buffer_free(&sink.text);
-    return wm_output_close(sink.output, sink.status, err);
+    return wm_sink_close(&sink);
 }

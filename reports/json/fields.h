@@ -40,6 +40,11 @@ static inline uint32_t term_at(wm_json_cursor at, const char *what, const char *
     return 0;
 }
 
+static inline const char *required_text(const wm_json_cursor *object, const char *key)
+{
+    return wm_cursor_text(wm_cursor_member(object, key));
+}
+
 static inline const char *optional_text(const wm_json_cursor *object, const char *key)
 {
     return wm_cursor_given(wm_cursor_member(object, key))

@@ -1,6 +1,5 @@
 /* Which entries a report shows, and in what order. Equal entries keep the result's order. */
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/index.h"
 #include "reports/sections/sections.h"

@@ -1,6 +1,5 @@
 /* Why the best shape beats the user's. A figure is given as a reason only if it differs by enough
  * to account for a fair part of the difference in time. */
-#include <math.h>
 
 #include "reports/sections/sections.h"
 #include "result/time_figures.h"

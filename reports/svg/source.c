@@ -1,6 +1,5 @@
 /* Annotated source: each line that makes an access, in the order of its file, with a bar of
  * transactions for each kind of access. */
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
