@@ -10,8 +10,10 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+# What a package that links libwarpmem.so comes to depend on.
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/packaging/shlibs)
+file(WRITE ${CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA}
+     "libwarpmem ${PROJECT_VERSION_MAJOR} warpmem (>= ${PROJECT_VERSION})\n")
 # clang compiles CUDA source where there is no nvcc. The others are for linking libwarpmem.a.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
     "clang, zlib1g-dev, liblzma-dev, libzstd-dev, libjansson-dev, libinih-dev, libstdc++-dev")
