@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "base/interrupts.h"
 #include "base/team.h"
 #include "gen/cuda/tokens.h"
 
@@ -55,7 +56,8 @@ static wm_status find_macros(wm_variants *variants, wm_error *err)
 {
     wm_variant bare = {0};
     const bool knows_parameters = wm_variant_make(variants, 0, &bare) == WM_OK;
-    wm_status status = WM_OK;
+    wm_status status =
+        wm_status_may_pass(bare.failure.status) ? (*err = bare.failure).status : WM_OK;
     for (size_t i = 0; i < variants->axes.count && status == WM_OK; i++) {
         wm_variant_axis *axis = &variants->axes.items[i];
         if (!wm_cuda_is_name(wm_span_of(axis->param.name)) ||
@@ -101,7 +103,8 @@ static void work(void *context, uint32_t member)
     (void)member;
     queue *q = context;
     const bool needs_registers = !q->variants->context->options->config.registers;
-    for (size_t i; (i = atomic_fetch_add(&q->next, 1)) < q->variants->count;) {
+    for (size_t i;
+         !wm_interrupt_is_waiting() && (i = atomic_fetch_add(&q->next, 1)) < q->variants->count;) {
         wm_variant *variant = &q->variants->items[i];
         if (wm_variant_make(q->variants, i, variant) == WM_OK && needs_registers)
             variant->failure.status =
@@ -128,9 +131,14 @@ static wm_status make_all(wm_variants *variants, wm_error *err)
     if (!team)
         return wm_fail_memory(err);
     queue q = {.variants = variants};
+    /* While this thread is idle, another may still have a compiler running in a folder. */
+    sigset_t held;
+    wm_interrupts_hold(&held);
     wm_team_run(team, work, &q);
     wm_team_free(team);
-    return WM_OK;
+    const bool is_interrupted = wm_interrupt_is_waiting();
+    wm_interrupts_release(&held);
+    return is_interrupted ? wm_fail(err, WM_ERR_CANCELLED, "interrupted") : WM_OK;
 }
 
 wm_status wm_variants_make(wm_variants *variants, bool *lacks_kernel, wm_error *err)
@@ -142,7 +150,7 @@ wm_status wm_variants_make(wm_variants *variants, bool *lacks_kernel, wm_error *
     WM_TRY(make_all(variants, err));
     for (size_t i = 0; i < variants->count; i++) {
         const wm_variant *variant = &variants->items[i];
-        if (variant->failure.status == WM_ERR_IO || variant->failure.status == WM_ERR_MEMORY)
+        if (wm_status_may_pass(variant->failure.status))
             return (*err = variant->failure).status;
         if (variant->failure.status == WM_OK && !variants->first)
             variants->first = &variant->kernel;

@@ -9,15 +9,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { BUFFER_BYTES = 64 * 1024, NAME_ATTEMPTS = 1000, DRAFT_NAME_BYTES = PATH_MAX + 64 };
+#include "base/draft.h"
+#include "base/interrupts.h"
+
+enum { BUFFER_BYTES = 64 * 1024 };
 
 struct wm_output {
     int descriptor;
-    bool owned;                   /* false for standard output, and once closed */
-    bool direct;                  /* written in place, with no draft */
-    char name[PATH_MAX];          /* for messages */
-    char target[PATH_MAX];        /* with links resolved, so that a link stays a link */
-    char draft[DRAFT_NAME_BYTES]; /* empty while the draft has no name */
+    enum { TO_STANDARD_OUTPUT, TO_DEVICE, TO_DRAFT } kind;
+    char name[PATH_MAX]; /* for messages */
+    wm_draft draft;
+    bool holds_interrupts;
+    sigset_t held;
     uint64_t length;
     size_t buffered;
     char buffer[BUFFER_BYTES];
@@ -42,65 +45,17 @@ wm_status wm_temporary_open(int *descriptor, wm_error *err)
         folder = "/tmp";
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/warpmem-XXXXXX", folder);
+    sigset_t held;
+    wm_interrupts_hold(&held);
     *descriptor = mkostemp(path, O_CLOEXEC);
+    if (*descriptor >= 0)
+        unlink(path);
+    wm_interrupts_release(&held);
     if (*descriptor < 0) {
         wm_fail_errno(err, errno, "make a temporary file", folder);
         return wm_fail(err, WM_ERR_IO, "%s; set TMPDIR to a folder with room", err->message);
     }
-    unlink(path);
     return WM_OK;
-}
-
-static void folder_of(const char *path, char folder[PATH_MAX])
-{
-    const char *slash = strrchr(path, '/');
-    if (slash)
-        snprintf(folder, PATH_MAX, "%.*s", (int)(slash - path + 1), path);
-    else
-        snprintf(folder, PATH_MAX, "./");
-}
-
-static void descriptor_path(int descriptor, char path[32])
-{
-    snprintf(path, 32, "/proc/self/fd/%d", descriptor);
-}
-
-/* Gives the draft a free name beside the target: creates it, or links the nameless one there. */
-static bool name_draft(wm_output *output)
-{
-    char folder[PATH_MAX];
-    char nameless[32];
-    folder_of(output->target, folder);
-    descriptor_path(output->descriptor, nameless);
-    for (uint32_t attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        snprintf(output->draft, sizeof output->draft, "%s.warpmem-%d-%u", folder, (int)getpid(),
-                 attempt);
-        if (output->descriptor >= 0) {
-            if (linkat(AT_FDCWD, nameless, AT_FDCWD, output->draft, AT_SYMLINK_FOLLOW) == 0)
-                return true;
-        } else {
-            output->descriptor = open(output->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-            if (output->descriptor >= 0)
-                return true;
-        }
-        if (errno != EEXIST)
-            break;
-    }
-    output->draft[0] = '\0';
-    return false;
-}
-
-/* A draft with no name leaves nothing behind even if the process is killed. Not every file system
- * offers one. */
-static bool open_draft(wm_output *output)
-{
-#ifdef O_TMPFILE
-    char folder[PATH_MAX];
-    folder_of(output->target, folder);
-    if (access("/proc/self/fd", X_OK) == 0)
-        output->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-#endif
-    return output->descriptor >= 0 || name_draft(output);
 }
 
 static bool open_path(wm_output *output, const char *path)
@@ -109,20 +64,12 @@ static bool open_path(wm_output *output, const char *path)
     const bool exists = stat(path, &existing) == 0;
     if (!exists && errno != ENOENT)
         return false;
-    if (exists && !S_ISREG(existing.st_mode)) {
-        output->direct = true;
+    output->kind = exists && !S_ISREG(existing.st_mode) ? TO_DEVICE : TO_DRAFT;
+    if (output->kind == TO_DEVICE)
         output->descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        return output->descriptor >= 0;
-    }
-    if (!exists)
-        snprintf(output->target, sizeof output->target, "%s", path);
-    else if (access(path, W_OK) != 0 || !realpath(path, output->target))
-        return false;
-    if (!open_draft(output))
-        return false;
-    if (exists)
-        fchmod(output->descriptor, existing.st_mode & 0777);
-    return true;
+    else if (wm_draft_open(&output->draft, path, exists ? &existing : NULL))
+        output->descriptor = output->draft.descriptor;
+    return output->descriptor >= 0;
 }
 
 bool wm_is_file_path(const char *path)
@@ -147,8 +94,6 @@ wm_output *wm_output_open(const char *path, wm_error *err)
         return NULL;
     }
     const bool owned = path && strcmp(path, "-") != 0 && strcmp(path, "/dev/stdout") != 0;
-    output->owned = owned;
-    output->direct = !owned;
     output->descriptor = owned ? -1 : STDOUT_FILENO;
     snprintf(output->name, sizeof output->name, "%s", owned ? path : "standard output");
     if (owned && !open_path(output, path)) {
@@ -188,28 +133,39 @@ uint64_t wm_output_length(const wm_output *output)
 static wm_status seal(wm_output *output, wm_error *err)
 {
     WM_TRY(flush(output, err));
-    if (!output->direct && !output->draft[0] && !name_draft(output))
-        return wm_fail_errno(err, errno, "write", output->name);
-    if (!output->owned)
+    if (output->kind != TO_DRAFT)
         return WM_OK;
-    output->owned = false;
-    /* A network file system reports a full disk only now. */
-    return close(output->descriptor) == 0 ? WM_OK
-                                          : wm_fail_errno(err, errno, "write", output->name);
+    wm_interrupts_hold(&output->held);
+    output->holds_interrupts = true;
+    return wm_draft_seal(&output->draft) ? WM_OK : wm_fail_errno(err, errno, "write", output->name);
+}
+
+static void release(wm_output *output, bool stays)
+{
+    if (output->kind == TO_DEVICE)
+        close(output->descriptor);
+    if (output->kind == TO_DRAFT)
+        wm_draft_close(&output->draft, stays);
+    if (output->holds_interrupts)
+        wm_interrupts_release(&output->held);
+    free(output);
+}
+
+/* All of the sealed files take their names, or none does. */
+static wm_status place_all(wm_output *const *outputs, size_t count, wm_status status, wm_error *err)
+{
+    for (size_t i = 0; i < count && status == WM_OK; i++)
+        if (outputs[i]->kind == TO_DRAFT && !wm_draft_place(&outputs[i]->draft, i + 1 < count))
+            status = wm_fail_errno(err, errno, "write", outputs[i]->name);
+    /* The first holds the interrupts for all. */
+    for (size_t i = count; i-- > 0;)
+        release(outputs[i], status == WM_OK);
+    return status;
 }
 
 wm_status wm_output_close(wm_output *output, wm_status status, wm_error *err)
 {
-    if (status == WM_OK)
-        status = seal(output, err);
-    if (output->owned)
-        close(output->descriptor);
-    if (status == WM_OK && !output->direct && rename(output->draft, output->target) != 0)
-        status = wm_fail_errno(err, errno, "write", output->name);
-    if (status != WM_OK && output->draft[0])
-        unlink(output->draft);
-    free(output);
-    return status;
+    return place_all(&output, 1, status == WM_OK ? seal(output, err) : status, err);
 }
 
 wm_status wm_drafts_add(wm_drafts *drafts, const char *path, const wm_buffer *text, wm_error *err)
@@ -226,8 +182,7 @@ wm_status wm_drafts_add(wm_drafts *drafts, const char *path, const wm_buffer *te
 
 wm_status wm_drafts_close(wm_drafts *drafts, wm_status status, wm_error *err)
 {
-    for (size_t i = 0; i < drafts->count; i++)
-        status = wm_output_close(drafts->items[i], status, err);
+    status = place_all(drafts->items, drafts->count, status, err);
     free(drafts->items);
     return status;
 }

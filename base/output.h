@@ -22,7 +22,8 @@ wm_status wm_output_close(wm_output *output, wm_status status, wm_error *err);
 typedef WM_VECTOR(wm_output *) wm_drafts;
 
 wm_status wm_drafts_add(wm_drafts *drafts, const char *path, const wm_buffer *text, wm_error *err);
-/* Closes each of them, in the order in which they came. */
+/* If `status` is WM_OK, all take their names or none does. Interrupts wait from the first until
+ * then. */
 wm_status wm_drafts_close(wm_drafts *drafts, wm_status status, wm_error *err);
 
 /* Whether `path` is, or would become, an ordinary file in a folder: no stream, device or pipe. */

@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#include "base/interrupts.h"
+
 /* A replay hands out thousands of jobs a second, and waking a sleeping thread takes as long as many
  * of them. So a waiting thread first spins, for some tenths of a millisecond. It does not yield:
  * on a busy machine that gives the core away for milliseconds. */
@@ -88,7 +90,7 @@ wm_team *wm_team_new(uint32_t wanted)
         member *next = &team->members[team->size];
         next->team = team;
         next->number = team->size;
-        if (pthread_create(&next->thread, NULL, serve, next) != 0)
+        if (!wm_thread_start(&next->thread, serve, next))
             break;
     }
     return team;

@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/interrupts.h"
+
 /* Waking a thread costs the waker some hundredths of a piece's time, so a sleeper is left alone
  * until there is work for BURST pieces. An input of fewer than that never gets a thread. */
 enum { SLOTS = 16, BURST = 4, SLOT_BYTES = WM_PIECE_BYTES + 2 * WM_PIECE_MARGIN };
@@ -69,7 +71,7 @@ static void start_thread(wm_pieces *pieces)
         return;
     pieces->slots = slots;
     pieces->made = pieces->released = pieces->given;
-    pieces->has_thread = pthread_create(&pieces->thread, NULL, read_ahead, pieces) == 0;
+    pieces->has_thread = wm_thread_start(&pieces->thread, read_ahead, pieces);
 }
 
 wm_pieces *wm_pieces_new(wm_layers *layers, bool may_read_ahead)

@@ -37,31 +37,38 @@ static bool next_line(inquiry *asked, wm_span *line)
 }
 
 /* A file that only a #line names cannot be read, and then the text stays empty. */
-static void read_current_file(inquiry *asked, wm_buffer *path, wm_buffer *text)
+static wm_status read_current_file(inquiry *asked, wm_buffer *path, wm_buffer *text, wm_error *err)
 {
-    wm_error ignored;
+    wm_error failure;
     wm_cuda_unquote(asked->file, path);
-    wm_workspace_read(&asked->unit.space, wm_buffer_view(path), text, &ignored);
+    if (path->failed)
+        return wm_fail_memory(err);
+    const wm_status status =
+        wm_workspace_read(&asked->unit.space, wm_buffer_view(path), text, &failure);
+    return status == WM_OK || status == WM_ERR_INPUT ? WM_OK : (*err = failure).status;
 }
 
 /* Puts the current line's place before the message, and its text after. */
 static wm_status show_line(inquiry *asked, wm_error *err)
 {
     wm_buffer path = {0}, text = {0}, shown = {0};
-    read_current_file(asked, &path, &text);
+    wm_status status = read_current_file(asked, &path, &text, err);
     wm_unit_restore_names(&asked->unit, wm_buffer_span(&path), &shown);
     wm_span rest = wm_buffer_span(&text), line = rest;
     for (uint64_t i = 0; i < asked->line && wm_span_split(&rest, "\n", &line); i++)
         continue;
     wm_span_skip(&line, WM_BYTE_ORDER_MARK);
     line = wm_span_trim(line);
-    wm_error_set(err, WM_ERR_USAGE, "%s:%llu: %s\n    %.*s", wm_buffer_view(&shown),
-                 (unsigned long long)asked->line, err->message, (int)WM_MIN(line.length, 200),
-                 line.start);
+    if (shown.failed)
+        status = wm_fail_memory(err);
+    else if (status == WM_OK)
+        status = wm_fail(err, WM_ERR_USAGE, "%s:%llu: %s\n    %.*s", wm_buffer_view(&shown),
+                         (unsigned long long)asked->line, err->message,
+                         (int)WM_MIN(line.length, 200), line.start);
     wm_buffer_free(&path);
     wm_buffer_free(&text);
     wm_buffer_free(&shown);
-    return WM_ERR_USAGE;
+    return status;
 }
 
 static bool skip_token(wm_span *rest, const char *text)
@@ -100,13 +107,14 @@ static bool asks_whether_defined(wm_span source, const char *name)
     return false;
 }
 
-static void look_for_tests(inquiry *asked)
+static wm_status look_for_tests(inquiry *asked, wm_error *err)
 {
     wm_buffer path = {0}, text = {0};
-    read_current_file(asked, &path, &text);
+    const wm_status status = read_current_file(asked, &path, &text, err);
     asked->is_used = asks_whether_defined(wm_buffer_span(&text), asked->name);
     wm_buffer_free(&path);
     wm_buffer_free(&text);
+    return status;
 }
 
 static wm_status look_at_definitions(inquiry *asked, wm_error *err)
@@ -115,7 +123,7 @@ static wm_status look_at_definitions(inquiry *asked, wm_error *err)
     for (wm_span line; next_line(asked, &line);) {
         is_in_source |= wm_unit_is_users(asked->file);
         if (is_in_source && asked->is_entered && !asked->is_used && wm_unit_is_users(asked->file))
-            look_for_tests(asked);
+            WM_TRY(look_for_tests(asked, err));
         if (is_in_source && starts_definition(line, asked->name)) {
             wm_error_set(
                 err, WM_ERR_USAGE,

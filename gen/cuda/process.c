@@ -64,17 +64,18 @@ static int spawn(const wm_process *process, wm_workspace *space, int output, int
     return code;
 }
 
-/* At the end of a pipe, takes it out of the poll. */
-static void drain(struct pollfd *pipe, wm_buffer *text, size_t most)
+/* At the end of a pipe, takes it out of the poll. False if it cannot be read. */
+static bool drain(struct pollfd *pipe, wm_buffer *text, size_t most)
 {
     if (!pipe->revents)
-        return;
+        return true;
     char chunk[65536];
     const ssize_t got = read(pipe->fd, chunk, sizeof chunk);
     if (got > 0 && text->length <= most)
         wm_buffer_add(text, chunk, (size_t)got);
-    if (got == 0 || (got < 0 && errno != EINTR))
+    if (got == 0)
         pipe->fd = -1;
+    return got >= 0 || errno == EINTR;
 }
 
 static int64_t milliseconds_now(void)
@@ -93,8 +94,7 @@ static bool has_ended(wm_process *process, pid_t child)
     return ended != 0;
 }
 
-static wm_status watch(wm_process *process, const wm_workspace *space, pid_t child,
-                       struct pollfd pipes[2], wm_error *err)
+static wm_status watch(wm_process *process, pid_t child, struct pollfd pipes[2], wm_error *err)
 {
     const char *program = process->words.items[0];
     const uint32_t seconds = process->seconds ? process->seconds : WM_PROCESS_SECONDS;
@@ -103,10 +103,10 @@ static wm_status watch(wm_process *process, const wm_workspace *space, pid_t chi
         const bool is_printing = pipes[0].fd >= 0 || pipes[1].fd >= 0;
         if (!is_printing && has_ended(process, child))
             return WM_OK;
-        if (poll(pipes, 2, is_printing ? POLL_MILLISECONDS : 1) > 0) {
-            drain(&pipes[0], &process->output, WM_PTX_MAX_BYTES);
-            drain(&pipes[1], &process->messages, MOST_MESSAGE_BYTES);
-        }
+        if (poll(pipes, 2, is_printing ? POLL_MILLISECONDS : 1) > 0 &&
+            !(drain(&pipes[0], &process->output, WM_PTX_MAX_BYTES) &&
+              drain(&pipes[1], &process->messages, MOST_MESSAGE_BYTES)))
+            return wm_fail_errno(err, errno, "read from", program);
         if (process->output.failed || process->messages.failed)
             return wm_fail_memory(err);
         if (process->output.length > WM_PTX_MAX_BYTES)
@@ -116,7 +116,7 @@ static wm_status watch(wm_process *process, const wm_workspace *space, pid_t chi
             return wm_fail(err, WM_ERR_INPUT,
                            "%s did not finish in %u s; compile to PTX yourself and give that",
                            program, seconds);
-        if (wm_workspace_is_interrupted(space))
+        if (wm_interrupt_is_waiting())
             return wm_fail(err, WM_ERR_CANCELLED, "interrupted");
     }
 }
@@ -133,8 +133,11 @@ wm_status wm_process_run(wm_process *process, wm_workspace *space, wm_error *err
     close(output[1]);
     close(messages[1]);
     struct pollfd pipes[2] = {{output[0], POLLIN, 0}, {messages[0], POLLIN, 0}};
-    const wm_status status = code ? wm_fail_errno(err, code, "run", process->words.items[0])
-                                  : watch(process, space, child, pipes, err);
+    wm_status status = code ? wm_fail_errno(err, code, "run", process->words.items[0])
+                            : watch(process, child, pipes, err);
+    /* The file is at fault then, and not the system. */
+    if (code == ENOEXEC || code == EPERM)
+        status = err->status = WM_ERR_INPUT;
     if (status != WM_OK && child > 0) {
         process->succeeded = false;
         kill(-child, SIGKILL);

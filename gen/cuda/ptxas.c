@@ -44,7 +44,7 @@ static wm_status ask(wm_workspace *space, wm_span ptx, const char *target, const
 {
     const char *program = wm_cuda_find_tool(space, "ptxas");
     if (!program)
-        return WM_OK;
+        return space->lacks_memory ? wm_fail_memory(err) : WM_OK;
     const char *heading = wm_arena_printf(&space->arena, "Function properties for %s\n", kernel);
     if (!heading)
         return wm_fail_memory(err);
@@ -59,8 +59,8 @@ static wm_status ask(wm_workspace *space, wm_span ptx, const char *target, const
     else
         read_complaint(wm_buffer_view(&process.messages), report);
     wm_process_free(&process);
-    /* A ptxas that cannot run, or takes too long, is as good as none. */
-    return status == WM_ERR_MEMORY || status == WM_ERR_CANCELLED ? status : WM_OK;
+    /* A ptxas that is no program, or takes too long, is as good as none. */
+    return status == WM_ERR_INPUT ? WM_OK : status;
 }
 
 wm_status wm_ptxas_ask(wm_span ptx, const char *target, const char *kernel, wm_ptxas_report *report,

@@ -119,10 +119,12 @@ wm_status wm_cuda_find_compiler(wm_workspace *space, const char *wanted, wm_cuda
 {
     if (!wanted)
         wanted = getenv("WARPMEM_CUDA_COMPILER");
-    WM_TRY(find_program(space, wanted && *wanted ? wanted : NULL, &compiler->program, err));
+    wm_status status =
+        find_program(space, wanted && *wanted ? wanted : NULL, &compiler->program, err);
+    WM_TRY(space->lacks_memory ? wm_fail_memory(err) : status);
     wm_process process = {0};
     WM_PROCESS_ADD(&process, compiler->program, "--version");
-    wm_status status = wm_process_run(&process, space, err);
+    status = wm_process_run(&process, space, err);
     if (status == WM_OK)
         status = identify(wm_buffer_view(&process.output), compiler, err);
     wm_process_free(&process);

@@ -1,10 +1,10 @@
 #include "gen/cuda/workspace.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <limits.h>
-#include <pthread.h>
+#include <stdalign.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,33 +13,6 @@
 
 #include "base/output.h"
 #include "gen/ptx/module.h"
-
-static const int endings[] = {SIGINT, SIGTERM, SIGHUP};
-
-/* Only signals that would end the process are held: the caller's own handling stays as it is. */
-static void hold_signals(wm_workspace *space)
-{
-    sigset_t blocked;
-    pthread_sigmask(SIG_BLOCK, NULL, &blocked);
-    sigemptyset(&space->held);
-    for (size_t i = 0; i < WM_ARRAY_LEN(endings); i++) {
-        struct sigaction action;
-        if (sigaction(endings[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL &&
-            !sigismember(&blocked, endings[i]))
-            sigaddset(&space->held, endings[i]);
-    }
-    pthread_sigmask(SIG_BLOCK, &space->held, NULL);
-}
-
-bool wm_workspace_is_interrupted(const wm_workspace *space)
-{
-    sigset_t pending;
-    sigpending(&pending);
-    for (size_t i = 0; i < WM_ARRAY_LEN(endings); i++)
-        if (sigismember(&pending, endings[i]) && sigismember(&space->held, endings[i]))
-            return true;
-    return false;
-}
 
 static bool is_plain(const char *path)
 {
@@ -50,7 +23,7 @@ static bool is_plain(const char *path)
 wm_status wm_workspace_open(wm_workspace *space, wm_error *err)
 {
     *space = (wm_workspace){0};
-    hold_signals(space);
+    wm_interrupts_hold(&space->held);
     /* nvcc hands the real path of its folder to a shell. */
     char real[PATH_MAX];
     const char *parent = getenv("TMPDIR");
@@ -69,20 +42,35 @@ wm_status wm_workspace_open(wm_workspace *space, wm_error *err)
     return WM_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk)
+/* Unlike nftw, this needs no memory, for lack of which the work may have ended. It follows no
+ * links, and so keeps out of the user's folders. */
+static void remove_tree(int parent, const char *name)
 {
-    (void)about, (void)kind, (void)walk;
-    remove(path);
-    return 0;
+    const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+    if (folder < 0) {
+        if (unlinkat(parent, name, 0) != 0)
+            unlinkat(parent, name, AT_REMOVEDIR);
+        return;
+    }
+    alignas(struct dirent64) char entries[4096];
+    for (ssize_t length; (length = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < length;) {
+            const struct dirent64 *entry = (const struct dirent64 *)(entries + at);
+            if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+                remove_tree(folder, entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
 }
 
 void wm_workspace_close(wm_workspace *space)
 {
-    /* FTW_PHYS keeps the walk out of the user's folders, which are linked here. */
     if (space->path)
-        nftw(space->path, remove_entry, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+        remove_tree(AT_FDCWD, space->path);
     wm_arena_free(&space->arena);
-    pthread_sigmask(SIG_UNBLOCK, &space->held, NULL);
+    wm_interrupts_release(&space->held);
 }
 
 static char *path_of(wm_workspace *space, const char *name)
@@ -97,15 +85,15 @@ wm_status wm_workspace_write(wm_workspace *space, const char *name, wm_span text
         return wm_fail_memory(err);
     for (char *slash = path + strlen(space->path); (slash = strchr(slash + 1, '/'));) {
         *slash = '\0';
-        mkdir(path, 0700);
+        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+            return wm_fail_errno(err, errno, "write", path);
         *slash = '/';
     }
     const int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return wm_fail_errno(err, errno, "write", path);
     const wm_status status = wm_write_all(file, text.start, text.length, path, err);
-    close(file);
-    return status;
+    return close(file) == 0 || status != WM_OK ? status : wm_fail_errno(err, errno, "write", path);
 }
 
 wm_status wm_workspace_link(wm_workspace *space, const char *name, const char *target,
@@ -138,7 +126,9 @@ wm_status wm_workspace_read(wm_workspace *space, const char *name, wm_buffer *te
 const char *wm_workspace_absolute(wm_workspace *space, const char *path)
 {
     char here[PATH_MAX];
-    if (path[0] == '/' || !getcwd(here, sizeof here))
-        return wm_arena_string(&space->arena, path);
-    return wm_arena_printf(&space->arena, "%s/%s", here, path);
+    const char *absolute = path[0] == '/' || !getcwd(here, sizeof here)
+                               ? wm_arena_string(&space->arena, path)
+                               : wm_arena_printf(&space->arena, "%s/%s", here, path);
+    space->lacks_memory |= !absolute;
+    return absolute;
 }

@@ -2,24 +2,22 @@
 #ifndef WM_GEN_CUDA_WORKSPACE_H
 #define WM_GEN_CUDA_WORKSPACE_H
 
-#include <signal.h>
-
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/interrupts.h"
 #include "base/text.h"
 
 typedef struct {
-    const char *path; /* absolute, and free of anything that a shell would read */
-    sigset_t held;    /* signals that wait until the folder is gone, rather than leave it behind */
-    wm_arena arena;   /* for whatever lasts as long as the folder */
+    const char *path;  /* absolute, and free of anything that a shell would read */
+    sigset_t held;     /* signals that wait until the folder is gone, rather than leave it behind */
+    bool lacks_memory; /* wm_workspace_absolute has failed */
+    wm_arena arena;    /* for whatever lasts as long as the folder */
 } wm_workspace;
 
 /* Close it on the same thread, also after a failure. */
 wm_status wm_workspace_open(wm_workspace *space, wm_error *err);
 void wm_workspace_close(wm_workspace *space);
-/* Whether a signal is waiting to end the process. */
-bool wm_workspace_is_interrupted(const wm_workspace *space);
 
 /* `name` is inside the folder. Folders on its way are made. */
 wm_status wm_workspace_write(wm_workspace *space, const char *name, wm_span text, wm_error *err);

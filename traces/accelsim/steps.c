@@ -3,6 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "base/interrupts.h"
+
 /* A sleeping thread is woken once there is work for it for half of the ring. A launch of fewer
  * batches than that never gets a thread. */
 enum { RING = 8, HALF = RING / 2 };
@@ -83,7 +85,7 @@ wm_status wm_step_relay_pass(wm_step_relay *relay, wm_step_batch *batch, wm_erro
 {
     /* If the system refuses a thread, the caller's goes on doing the work. */
     if (relay->may_use_thread && !relay->has_thread && relay->passed == HALF)
-        relay->has_thread = pthread_create(&relay->thread, NULL, take_all, relay) == 0;
+        relay->has_thread = wm_thread_start(&relay->thread, take_all, relay);
     if (relay->has_thread)
         return pass_to_thread(relay, batch) ? WM_OK : report(relay, err);
     relay->taken = ++relay->passed;
