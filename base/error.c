@@ -32,6 +32,11 @@ wm_status wm_fail_errno(wm_error *err, int code, const char *action, const char 
                    strerror_r(code, buffer, sizeof buffer));
 }
 
+bool wm_is_system_failure(int code)
+{
+    return code == ENOMEM || code == EIO || code == EMFILE || code == ENFILE;
+}
+
 wm_status wm_error_prefix(wm_error *err, const char *format, ...)
 {
     char prefix[sizeof err->message];

@@ -24,6 +24,10 @@ void wm_error_set(wm_error *err, wm_status status, const char *format, ...) WM_P
  * (missing, a folder, forbidden) is WM_ERR_INPUT; anything else is the system's failure. */
 wm_status wm_fail_errno(wm_error *err, int code, const char *action, const char *path);
 
+/* For a file that may well be absent: whether the errno `code` says that the system failed, so that
+ * passing the file over would make the result depend on luck. */
+bool wm_is_system_failure(int code);
+
 /* Puts a place, such as "FILE:LINE: ", in front of the message, and returns the error's status. */
 wm_status wm_error_prefix(wm_error *err, const char *format, ...) WM_PRINTF(2, 3);
 

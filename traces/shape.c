@@ -57,8 +57,7 @@ static uint32_t hash_shape(const wm_shape *shape)
 
 static const wm_shape *add_shape(wm_shape_table *table, const wm_shape *shape, uint32_t hash)
 {
-    if (table->shapes.count == WM_SHAPE_TABLE_LIMIT ||
-        !WM_RESERVE(table->shapes, table->shapes.count + 1))
+    if (!WM_RESERVE(table->shapes, table->shapes.count + 1))
         return NULL;
     struct wm_shape_entry *entry = wm_arena_alloc(&table->arena, 1, sizeof *entry);
     if (!entry)
@@ -94,7 +93,11 @@ const wm_shape *wm_shape_intern(wm_shape_table *table, const wm_shape *shape,
         return history->last = &entry->shape;
     }
     history->misses += !scattered;
-    return history->last = add_shape(table, shape, hash);
+    if (table->shapes.count == WM_SHAPE_TABLE_LIMIT)
+        return history->last = NULL;
+    history->last = add_shape(table, shape, hash);
+    table->lacked_memory |= !history->last;
+    return history->last;
 }
 
 void wm_shape_table_free(wm_shape_table *table)

@@ -27,6 +27,7 @@ typedef struct {
     WM_VECTOR(const wm_shape *) shapes; /* by id */
     struct wm_shape_entry *index;
     wm_arena arena;
+    bool lacked_memory; /* for some shape, which stayed loose */
 } wm_shape_table;
 
 /* What one site has asked of a table. Start it zeroed. A site that keeps bringing new shapes is

@@ -33,16 +33,14 @@ static bool is_regular(const wm_buffer *path)
     return !path->failed && stat(wm_buffer_view(path), &info) == 0 && S_ISREG(info.st_mode);
 }
 
-/* NULL also for a file that cannot be read: its replay will say so. */
-static const wm_trace_format *format_of(const char *path)
+/* NULL also for a file that is damaged or forbidden: its replay will say so. */
+static wm_status find_format(const char *path, const wm_trace_format **format, wm_error *err)
 {
-    wm_error unused;
-    const wm_trace_format *format = NULL;
-    wm_input *input = wm_input_open(path, &unused);
-    if (input)
-        (void)wm_trace_find_format(input, &format, &unused);
+    *format = NULL;
+    wm_input *input = wm_input_open(path, err);
+    const wm_status status = input ? wm_trace_find_format(input, format, err) : err->status;
     wm_input_close(input);
-    return format;
+    return wm_status_may_pass(status) ? status : WM_OK;
 }
 
 /* Those that a list names in other folders than its own. */
@@ -79,9 +77,10 @@ static wm_status digest_entry(wm_span folder, const char *name, uint64_t *digest
     wm_span stem = wm_span_of(name);
     wm_status status = path.failed ? wm_fail_memory(err) : WM_OK;
     if (name[0] != '.' && is_regular(&path)) {
-        const wm_trace_format *format = format_of(path.bytes);
+        const wm_trace_format *format = NULL;
+        status = find_format(path.bytes, &format, err);
         uint64_t own = wm_digest_text(0, name);
-        if (format || wm_name_classify(&stem) != WM_FILE_OTHER) {
+        if (status == WM_OK && (format || wm_name_classify(&stem) != WM_FILE_OTHER)) {
             status = wm_digest_file(path.bytes, &own, err);
             if (status == WM_OK && format == &wm_accelsim_list_format)
                 status = digest_far_files(path.bytes, folder, &own, err);
@@ -112,7 +111,9 @@ wm_status wm_digest_trace(const wm_workload *trace, uint64_t *digest, wm_error *
     const char *name = trace->name, *slash = strrchr(name, '/');
     if (!trace->is_folder) {
         WM_TRY(wm_digest_file(name, digest, err));
-        if (format_of(name) != &wm_accelsim_list_format)
+        const wm_trace_format *format = NULL;
+        WM_TRY(find_format(name, &format, err));
+        if (format != &wm_accelsim_list_format)
             return WM_OK;
     }
     wm_buffer folder = {0};

@@ -39,9 +39,11 @@ static bool count_line(wm_launch *launch, wm_run *run, const wm_instr *instr)
             return true;
         }
     }
+    if (!WM_PUSH(launch->line_shares, (wm_line_share){instr->location, instr->cost}))
+        return false;
     if (run->share_count++ == 0)
-        run->first_share = (uint32_t)launch->line_shares.count;
-    return WM_PUSH(launch->line_shares, (wm_line_share){instr->location, instr->cost});
+        run->first_share = (uint32_t)launch->line_shares.count - 1;
+    return true;
 }
 
 static uint32_t start_of(const counter *c, uint32_t number)

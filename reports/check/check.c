@@ -113,7 +113,7 @@ static wm_status judge_all(wm_judge *judge, const wm_result *baseline, const cha
         remark_on_tolerances(judge);
     wm_judge_gaps(judge, baseline != NULL);
     remark_on_waivers(judge);
-    wm_make_findings(judge, source_root);
+    WM_TRY(wm_make_findings(judge, source_root, err));
     verdict->closing_words = closing_words(judge);
     return WM_OK;
 }

@@ -107,7 +107,7 @@ static wm_check_finding finding_of(wm_judge *judge, wm_locator *locator,
     return finding;
 }
 
-void wm_make_findings(wm_judge *judge, const char *source_root)
+wm_status wm_make_findings(wm_judge *judge, const char *source_root, wm_error *err)
 {
     wm_verdict *verdict = judge->verdict;
     wm_locator locator = {.doc = judge->doc,
@@ -120,4 +120,5 @@ void wm_make_findings(wm_judge *judge, const char *source_root)
         ++*(finding.waiver ? &verdict->waived : &verdict->errors);
     }
     wm_locator_free(&locator);
+    return locator.failure.status == WM_OK ? WM_OK : (*err = locator.failure).status;
 }

@@ -17,15 +17,20 @@ json_t *wm_json_words(const char *words)
     return value;
 }
 
+/* It may be printed into a log, where "##[" starts a command. A '#' is always in a string. */
+static int add_escaped(const char *bytes, size_t length, void *out)
+{
+    for (const char *at = bytes; at < bytes + length; at++)
+        wm_buffer_text(out, *at == '#' ? "\\u0023" : (char[]){*at, '\0'});
+    return 0;
+}
+
+/* Not json_dumps, which leaves out a key for which it finds no memory. */
 void wm_add_json_file(wm_buffer *out, json_t *value)
 {
-    char *dump = json_dumps(value, JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15));
-    out->failed |= !dump;
-    /* It may be printed into a log, where "##[" starts a command. A '#' is always in a string. */
-    for (const char *at = dump; at && *at; at++)
-        wm_buffer_text(out, *at == '#' ? "\\u0023" : (char[]){*at, '\0'});
+    const size_t flags = JSON_INDENT(2) | JSON_ENSURE_ASCII | JSON_REAL_PRECISION(15);
+    out->failed |= !value || json_dump_callback(value, add_escaped, out, flags) != 0;
     wm_buffer_text(out, "\n");
-    free(dump);
     json_decref(value);
 }
 

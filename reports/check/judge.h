@@ -56,7 +56,8 @@ void wm_add_tally(wm_judge *judge, wm_tally tally);
 wm_status wm_judge_budgets(wm_judge *judge, wm_error *err);
 wm_status wm_judge_baseline(wm_judge *judge, const wm_result *baseline, wm_error *err);
 void wm_judge_gaps(wm_judge *judge, bool has_baseline);
-void wm_make_findings(wm_judge *judge, const char *source_root); /* a real path */
+/* `source_root` is a real path. */
+wm_status wm_make_findings(wm_judge *judge, const char *source_root, wm_error *err);
 
 /* ---- wording.c ---- */
 

@@ -1,6 +1,8 @@
 #include "reports/check/places.h"
 
+#include <errno.h>
 #include <fts.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,18 +12,29 @@
 
 enum { LARGEST_SOURCE = 16 << 20, MOST_ENTRIES_SEARCHED = 200000, BYTES_COMPARED = 40 };
 
+/* A file that is not there is passed over, but not one that the system failed to look at. */
+static void note_failure(wm_locator *locator, int code, const char *path)
+{
+    if (wm_is_system_failure(code))
+        wm_fail_errno(&locator->failure, code, "read", path);
+}
+
 static void load_source(wm_locator *locator, const char *path)
 {
     struct stat facts;
     const bool is_plain =
         stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size <= LARGEST_SOURCE;
     FILE *file = is_plain ? fopen(path, "rbe") : NULL;
+    if (is_plain && !file)
+        note_failure(locator, errno, path);
     wm_buffer *source = &locator->source;
     wm_buffer_clear(source);
     char piece[16384];
     for (size_t got; file && source->length < LARGEST_SOURCE &&
                      (got = fread(piece, 1, sizeof piece, file)) > 0;)
         wm_buffer_add(source, piece, got);
+    if (file && ferror(file))
+        note_failure(locator, errno, path);
     if (file)
         fclose(file);
     locator->loaded = path;
@@ -90,11 +103,13 @@ static int by_name(const FTSENT **a, const FTSENT **b)
 static const char *find_below_root(wm_locator *locator, const wm_line_result *line)
 {
     char *const roots[] = {(char *)locator->named_root, NULL};
+    errno = 0;
     FTS *walk = *line->text ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name) : NULL;
     const char *path = NULL;
     FTSENT *entry = NULL;
     for (size_t seen = 0; walk && !path && seen < MOST_ENTRIES_SEARCHED && (entry = fts_read(walk));
          seen++) {
+        note_failure(locator, entry->fts_errno, entry->fts_path);
         if (entry->fts_info == FTS_D && entry->fts_level && entry->fts_name[0] == '.') {
             fts_set(walk, entry, FTS_SKIP);
         } else if (entry->fts_info == FTS_F && ends_in_file(entry->fts_path, line->file)) {
@@ -104,6 +119,8 @@ static const char *find_below_root(wm_locator *locator, const wm_line_result *li
             path = quoted_line(locator, candidate, line).length ? candidate : NULL;
         }
     }
+    if (!entry)
+        note_failure(locator, errno, locator->named_root);
     if (walk)
         fts_close(walk);
     return path;
@@ -128,8 +145,8 @@ static const char *find_file(wm_locator *locator, const char *workload, const wm
 
 static const char *uri_of(wm_locator *locator, const char *path)
 {
-    char *real = realpath(path, NULL);
-    const char *rest = real ? real : path;
+    char real[PATH_MAX];
+    const char *rest = realpath(path, real) ? real : path;
     const size_t root_length = strcmp(locator->root, "/") == 0 ? 0 : strlen(locator->root);
     if (strncmp(rest, locator->root, root_length) == 0 && rest[root_length] == '/')
         rest += root_length + 1;
@@ -141,7 +158,6 @@ static const char *uri_of(wm_locator *locator, const char *path)
         else
             wm_buffer_printf(&uri, "%%%02X", (uint8_t)*rest);
     }
-    free(real);
     return wm_doc_take(locator->doc, &uri);
 }
 

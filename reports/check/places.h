@@ -15,6 +15,7 @@ typedef struct {
     const char *loaded;                /* the path of `source` */
     wm_buffer source;
     WM_VECTOR(size_t) line_starts;
+    wm_error failure; /* the system's, which may have left a place wrong */
 } wm_locator;
 
 /* `workload` is the one that the line ran in. With line 0, the place is that itself. */

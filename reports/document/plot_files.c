@@ -1,5 +1,6 @@
 #include "reports/document/plot_files.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -52,11 +53,15 @@ static wm_status check_replaceable(const char *path, wm_error *err)
     if (lstat(path, &info) != 0)
         return WM_OK;
     char start[FIRST_LINE_BYTES] = "";
+    errno = 0;
     FILE *file = S_ISREG(info.st_mode) ? fopen(path, "re") : NULL;
-    const bool is_ours = file && fgets(start, sizeof start, file) &&
-                         strncmp(start, "<svg ", 5) == 0 && strstr(start, WM_SVG_SIGNATURE);
+    const bool is_read = file && fgets(start, sizeof start, file);
+    const int code = errno;
     if (file)
         fclose(file);
+    if (!is_read && wm_is_system_failure(code))
+        return wm_fail_errno(err, code, "read", path);
+    const bool is_ours = strncmp(start, "<svg ", 5) == 0 && strstr(start, WM_SVG_SIGNATURE);
     return is_ours ? WM_OK
                    : wm_fail(err, WM_ERR_USAGE,
                              "%.800s is in the way of one of the report's plots; move it, or give "

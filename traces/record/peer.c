@@ -198,7 +198,10 @@ wm_status wm_peer_read(wm_peer *peer, bool *has_ended, wm_error *err)
     const ssize_t got = had < head ? read(peer->socket, (char *)&peer->header + had, head - had)
                                    : read(peer->socket, peer->body.items + (had - head),
                                           head + peer->header.bytes - had);
-    *has_ended = got == 0 || (got < 0 && errno != EINTR);
+    /* A program that is killed with an answer unread resets the connection. */
+    *has_ended = got == 0 || (got < 0 && errno == ECONNRESET);
+    if (got < 0 && errno != EINTR && !*has_ended)
+        return wm_fail_errno(err, errno, "read", "the recorder's stream");
     peer->received += (size_t)WM_MAX(got, 0);
     if (got <= 0 || peer->received < head)
         return WM_OK;

@@ -206,6 +206,9 @@ wm_status wm_event_encoder_flush(wm_event_encoder *encoder, wm_error *err)
 {
     if (!encoder->chunk_open)
         return WM_OK;
+    /* The file would be sound, but its bytes would not be those of another run. */
+    if (encoder->shapes.lacked_memory)
+        return wm_fail_memory(err);
     encoder->chunk_open = false;
     encoder->next_warp = 0;
     wm_buffer parts[1 + WM_COLUMN_COUNT] = {{0}};

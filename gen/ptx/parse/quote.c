@@ -153,13 +153,16 @@ static void quote_source(quoter *q, size_t first, size_t end)
 {
     wm_buffer path = {0};
     wm_buffer contents = {0};
+    wm_error failure = {0};
     const bool is_found =
         q->bytes_read < MOST_SOURCE_BYTES &&
-        wm_ptx_source_find(q->p->module->file, path_of(q, first), &path, &contents);
+        wm_ptx_source_find(q->p->module->file, path_of(q, first), &path, &contents, &failure);
     wm_span text = wm_buffer_span(&contents);
     wm_span_skip(&text, WM_BYTE_ORDER_MARK);
     q->bytes_read += contents.length;
-    wm_ptx_allocated(q->p, !path.failed && !contents.failed);
+    if (!wm_ptx_allocated(q->p, !path.failed && !contents.failed && failure.status == WM_OK) &&
+        failure.status != WM_OK)
+        *q->p->err = failure;
     quote_lines(q, first, end, text,
                 is_found ? wm_ptx_keep_text(q->p, (wm_span){path.bytes, path.length}) : NULL);
     if (wm_span_contains(text, "__shared__"))

@@ -1,7 +1,9 @@
 #include "gen/ptx/parse/sources.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -80,37 +82,41 @@ static bool read_all(int file, wm_buffer *text)
     return got == 0 && !text->failed;
 }
 
-bool wm_ptx_source_read(const char *path, wm_buffer *text)
+bool wm_ptx_source_read(const char *path, wm_buffer *text, wm_error *failure)
 {
     wm_buffer_clear(text);
-    char *real = has_source_ending(path) ? realpath(path, NULL) : NULL;
+    char real[PATH_MAX];
     struct stat facts;
-    const bool allowed = real && has_source_ending(real) && stat(real, &facts) == 0 &&
-                         S_ISREG(facts.st_mode) && facts.st_size <= WM_PTX_LARGEST_SOURCE;
-    const int file = allowed ? open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW) : -1;
-    free(real);
-    if (file < 0)
+    if (!has_source_ending(path) || !realpath(path, real) || !has_source_ending(real) ||
+        stat(real, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > WM_PTX_LARGEST_SOURCE)
         return false;
-    const bool whole = read_all(file, text);
-    close(file);
+    errno = 0;
+    const int file = open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
+    const bool whole = file >= 0 && read_all(file, text);
+    if (!whole && wm_is_system_failure(errno))
+        wm_fail_errno(failure, errno, "read", path);
+    if (file >= 0)
+        close(file);
     if (!whole)
         wm_buffer_clear(text);
     return whole;
 }
 
-static bool try_path(wm_span folder, const char *path, wm_buffer *found, wm_buffer *text)
+static bool try_path(wm_span folder, const char *path, wm_buffer *found, wm_buffer *text,
+                     wm_error *failure)
 {
     wm_buffer_clear(found);
     wm_buffer_printf(found, "%.*s%s", (int)folder.length, folder.start, path);
-    return !found->failed && wm_ptx_source_read(found->bytes, text);
+    return !found->failed && wm_ptx_source_read(found->bytes, text, failure);
 }
 
-bool wm_ptx_source_find(const char *ptx, const char *path, wm_buffer *found, wm_buffer *text)
+bool wm_ptx_source_find(const char *ptx, const char *path, wm_buffer *found, wm_buffer *text,
+                        wm_error *failure)
 {
     const wm_span beside = {ptx, (size_t)(wm_ptx_source_name(ptx) - ptx)};
     /* Source that was compiled just now is named from here: "../k.cu" is not "../../k.cu". */
     const bool is_from_here = *path == '/' || strncmp(path, ptx, beside.length) == 0;
-    return (!is_from_here && try_path(beside, path, found, text)) ||
-           try_path(wm_span_of(""), path, found, text) ||
-           try_path(beside, wm_ptx_source_name(path), found, text);
+    return (!is_from_here && try_path(beside, path, found, text, failure)) ||
+           try_path(wm_span_of(""), path, found, text, failure) ||
+           try_path(beside, wm_ptx_source_name(path), found, text, failure);
 }

@@ -55,7 +55,7 @@ static void split(const reader *r, wm_span list, wm_span *items)
 }
 
 /* Structs are often defined in a header that the kernel's file includes with quotes. */
-static void add_headers(const char *path, wm_span own, wm_buffer *source)
+static void add_headers(const char *path, wm_span own, wm_buffer *source, wm_error *failure)
 {
     wm_buffer name = {0};
     wm_buffer found = {0};
@@ -71,7 +71,7 @@ static void add_headers(const char *path, wm_span own, wm_buffer *source)
         headers++;
         wm_buffer_clear(&name);
         wm_buffer_add(&name, piece.start, piece.length);
-        if (wm_ptx_source_find(path, wm_buffer_view(&name), &found, &header))
+        if (wm_ptx_source_find(path, wm_buffer_view(&name), &found, &header, failure))
             wm_buffer_printf(source, "\n%s", wm_buffer_view(&header));
     }
     source->failed |= name.failed || found.failed || header.failed;
@@ -148,7 +148,8 @@ static bool takes_struct(const wm_ptx_parameter *parameters, uint32_t count)
     return false;
 }
 
-static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *parameters)
+static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *parameters,
+                              wm_error *failure)
 {
     const wm_ptx_function *entry = r->body->entry;
     wm_scanner list = wm_scan(name.parameters, false);
@@ -156,13 +157,13 @@ static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *par
     wm_span written;
     split(r, wm_scan_group(&list), r->mangled);
     if (entry->source && !wm_ptx_source_is_python(entry->source) &&
-        wm_ptx_source_read(entry->source, &own)) {
+        wm_ptx_source_read(entry->source, &own, failure)) {
         const wm_span text = wm_buffer_span(&own);
         const uint32_t line = r->body->module->locations.items[entry->location].line;
         if (wm_definition_in_cuda(text, name.plain, line, &written))
             split(r, written, r->written);
         if (takes_struct(parameters, entry->param_count))
-            add_headers(entry->source, text, &r->source);
+            add_headers(entry->source, text, &r->source, failure);
     }
     bool ok = !own.failed && !r->source.failed;
     for (uint32_t i = 0; ok && i < entry->param_count; i++)
@@ -171,7 +172,8 @@ static bool read_declarations(reader *r, wm_cxx_name name, wm_ptx_parameter *par
     return ok;
 }
 
-bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_arena *arena)
+bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_arena *arena,
+                             wm_error *failure)
 {
     const uint32_t count = body->entry->param_count;
     wm_arena scratch = {0};
@@ -182,7 +184,7 @@ bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *paramete
                 .written = wm_arena_alloc(&scratch, count, sizeof *r.written)};
     bool ok = r.mangled && r.written && wm_cxx_name_demangle(body->entry->name, &scratch, &name);
     r.is_template = ok && name.arguments.length;
-    ok = ok && read_declarations(&r, name, parameters);
+    ok = ok && read_declarations(&r, name, parameters, failure);
     wm_buffer_free(&r.source);
     wm_arena_free(&scratch);
     return ok;

@@ -5,11 +5,13 @@
 
 #include "gen/ptx/signature/reads.h"
 
+/* These return false if memory runs out, and fill *failure if a source file cannot be read. */
+
 /* cuda.c */
-bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters,
-                             wm_arena *arena);
+bool wm_ptx_declared_in_cuda(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_arena *arena,
+                             wm_error *failure);
 /* triton.c, once it is known which parameters are used */
 bool wm_ptx_declared_in_triton(const wm_ptx_body *body, const wm_ptx_reads *reads,
-                               wm_ptx_parameter *parameters, wm_arena *arena);
+                               wm_ptx_parameter *parameters, wm_arena *arena, wm_error *failure);
 
 #endif

@@ -183,11 +183,14 @@ wm_status wm_ptx_signature_find(const wm_ptx_body *body, wm_arena *arena,
     *signature = (wm_ptx_signature){parameters, body->entry->param_count,
                                     compiler && strcmp(compiler, WM_PTX_TRITON) == 0};
     wm_ptx_reads reads = {0};
+    wm_error failure = {0};
     const bool ok =
         wm_ptx_find_reads(body, parameters, &reads) &&
-        (signature->is_triton ? wm_ptx_declared_in_triton(body, &reads, parameters, arena)
-                              : wm_ptx_declared_in_cuda(body, parameters, arena)) &&
+        (signature->is_triton ? wm_ptx_declared_in_triton(body, &reads, parameters, arena, &failure)
+                              : wm_ptx_declared_in_cuda(body, parameters, arena, &failure)) &&
         complete(body, parameters, &reads, arena);
     free(reads.items);
+    if (failure.status != WM_OK)
+        return (*err = failure).status;
     return ok ? WM_OK : wm_fail_memory(err);
 }

@@ -75,23 +75,25 @@ static bool add_ir_names(wm_span ir, const char *kernel, wm_ptx_name_list *names
     return true;
 }
 
-static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names)
+static bool find_ir_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names,
+                          wm_error *failure)
 {
     const char *file = body->module->file;
     const char *dot = strrchr(wm_ptx_source_name(file), '.');
     wm_buffer path = {0};
     wm_buffer_printf(&path, "%.*s.ttir", (int)(dot ? (size_t)(dot - file) : strlen(file)), file);
-    const bool ok = !path.failed && (!wm_ptx_source_read(path.bytes, text) ||
+    const bool ok = !path.failed && (!wm_ptx_source_read(path.bytes, text, failure) ||
                                      add_ir_names(wm_buffer_span(text), body->entry->name, names));
     wm_buffer_free(&path);
     return ok;
 }
 
-static bool find_python_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names)
+static bool find_python_names(const wm_ptx_body *body, wm_buffer *text, wm_ptx_name_list *names,
+                              wm_error *failure)
 {
     const wm_ptx_function *entry = body->entry;
     wm_span list;
-    if (!entry->source || !wm_ptx_source_read(entry->source, text) ||
+    if (!entry->source || !wm_ptx_source_read(entry->source, text, failure) ||
         !wm_definition_in_python((wm_span){text->bytes, text->length}, wm_span_of(entry->name),
                                  body->module->locations.items[entry->location].line, &list))
         return true;
@@ -113,20 +115,20 @@ static bool give_names(const wm_ptx_name_list *names, wm_ptx_parameter *paramete
 }
 
 bool wm_ptx_declared_in_triton(const wm_ptx_body *body, const wm_ptx_reads *reads,
-                               wm_ptx_parameter *parameters, wm_arena *arena)
+                               wm_ptx_parameter *parameters, wm_arena *arena, wm_error *failure)
 {
     const uint32_t count = body->entry->param_count;
     size_t passed = count - count_hidden(body, parameters);
     wm_buffer text = {0};
     wm_ptx_name_list names = {0};
-    bool ok = find_ir_names(body, &text, &names);
+    bool ok = find_ir_names(body, &text, &names, failure);
     if (names.count && names.count <= count && count - names.count <= count_last_pointers(body)) {
         passed = names.count;
         ok = ok && give_names(&names, parameters, arena);
     }
     if (!passed || !parameters->name || strcmp(parameters->name, "arg0") == 0) {
         names.count = 0;
-        ok = ok && find_python_names(body, &text, &names) &&
+        ok = ok && find_python_names(body, &text, &names, failure) &&
              wm_ptx_match_mentions(body, reads, (uint32_t)passed, &names) &&
              give_names(&names, parameters, arena);
     }
