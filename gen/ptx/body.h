@@ -79,6 +79,11 @@ typedef struct {
                  instr; instr = NULL)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+static inline uint32_t wm_ptx_register_bits(const wm_ptx_body *body, const wm_ptx_operand *reg)
+{
+    return wm_ptx_type_bits(body->registers.items[reg->index].type);
+}
+
 /* The blocks, numbered so that those which one dominates follow it without a gap. */
 typedef struct {
     uint32_t first, count;

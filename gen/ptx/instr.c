@@ -65,3 +65,12 @@ bool wm_ptx_name_instr(wm_ptx_instr *instr, wm_span mnemonic, wm_arena *arena)
     sort_modifiers(instr);
     return true;
 }
+
+bool wm_ptx_among(const char *word, const char *words)
+{
+    const size_t length = strlen(word);
+    for (const char *at = words; length && (at = strstr(at, word)); at += length)
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    return false;
+}

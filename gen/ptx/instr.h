@@ -48,6 +48,18 @@ static inline uint32_t wm_ptx_type_bits(wm_ptx_type type)
     return widths[type];
 }
 
+/* 0 for a predicate. */
+static inline uint32_t wm_ptx_type_bytes(wm_ptx_type type)
+{
+    return wm_ptx_type_bits(type) / 8;
+}
+
+/* The untyped type of 8 to 128 bits. */
+static inline wm_ptx_type wm_ptx_bits_type(uint32_t bits)
+{
+    return (wm_ptx_type)(WM_PTX_B8 + wm_lowest_bit(bits / 8));
+}
+
 static inline bool wm_ptx_type_is_signed(wm_ptx_type type)
 {
     return (type >= WM_PTX_S8 && type <= WM_PTX_S64) || type == WM_PTX_S16X2;
@@ -140,12 +152,30 @@ static inline bool wm_ptx_is(const wm_ptx_instr *instr, const char *name)
     return strcmp(instr->name, name) == 0;
 }
 
+/* Whether `word` is one of the space-separated `words`. */
+bool wm_ptx_among(const char *word, const char *words);
+
+static inline bool wm_ptx_is_any(const wm_ptx_instr *instr, const char *names)
+{
+    return wm_ptx_among(instr->name, names);
+}
+
+static inline bool wm_ptx_is_guarded(const wm_ptx_instr *instr)
+{
+    return instr->guard.kind != WM_PTX_NOTHING;
+}
+
 static inline bool wm_ptx_has(const wm_ptx_instr *instr, const char *modifier)
 {
     for (uint32_t i = 0; i < instr->modifier_count; i++)
         if (strcmp(instr->modifiers[i], modifier) == 0)
             return true;
     return false;
+}
+
+static inline uint32_t wm_ptx_element_bytes(const wm_ptx_instr *instr)
+{
+    return wm_ptx_type_bytes(instr->types[0]);
 }
 
 static inline wm_ptx_operand wm_ptx_literal(uint64_t value)

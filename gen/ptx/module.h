@@ -33,6 +33,11 @@ typedef struct {
     uint32_t relocation_count;
 } wm_ptx_variable;
 
+static inline bool wm_ptx_is_dynamic_shared(const wm_ptx_variable *variable)
+{
+    return variable->space == WM_PTX_SHARED && variable->bytes == 0;
+}
+
 /* Each declaration in a nested scope is a register of its own. Only those in use are numbered.
  * A function without a `location`, such as a library's, has lines of the PTX as its instructions'
  * locations: a caller's line says more. */

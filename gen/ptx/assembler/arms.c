@@ -26,7 +26,7 @@ static uint32_t arm_at(const wm_ptx_body *body, uint32_t fork, uint32_t number)
         number = blocks[number].next;
     uint32_t size = 0;
     for (uint32_t i = 0; i < blocks[number].count; i++)
-        size += !wm_ptx_among(blocks[number].instrs[i].name, "mov cvt");
+        size += !wm_ptx_is_any(&blocks[number].instrs[i], "mov cvt");
     return size <= LONGEST_ARM ? number : WM_NONE;
 }
 

@@ -45,10 +45,4 @@ wm_status wm_ptx_edit_finish(wm_ptx_editor *editor, wm_error *err);
     wm_ptx_edit_compute(editor, old, mnemonic, (wm_ptx_operand[]){__VA_ARGS__}, \
                         WM_ARRAY_LEN(((wm_ptx_operand[]){__VA_ARGS__})))
 
-/* The untyped type of 16, 32 or 64 bits. */
-static inline wm_ptx_type wm_ptx_bits_type(uint32_t bits)
-{
-    return (wm_ptx_type)(WM_PTX_B8 + wm_lowest_bit(bits / 8));
-}
-
 #endif

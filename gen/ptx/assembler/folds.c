@@ -20,8 +20,7 @@ typedef struct {
 
 static bool has_one_result(const wm_ptx_body *body, const wm_ptx_instr *instr)
 {
-    const bool reads_parameter = instr->spaces[0] == WM_PTX_PARAM && wm_ptx_is_plain_access(instr);
-    return instr->has_result && (wm_ptx_only_computes(instr) || reads_parameter) &&
+    return instr->has_result && (wm_ptx_only_computes(instr) || wm_ptx_reads_parameter(instr)) &&
            wm_ptx_is_settled(body, instr->operands);
 }
 
@@ -117,13 +116,13 @@ static bool scales_index(const wm_ptx_body *body, const wm_ptx_instr *instr)
 
 static bool is_logic(const wm_ptx_instr *instr)
 {
-    return wm_ptx_among(instr->name, "and or xor not");
+    return wm_ptx_is_any(instr, "and or xor not");
 }
 
 /* The pairs that make an FFMA, IMAD, LEA, IADD3, VIADDMNMX or LOP3. */
 static bool fuses(const wm_ptx_body *body, const wm_ptx_instr *first, const wm_ptx_instr *second)
 {
-    const bool sums = wm_ptx_among(second->name, "add sub");
+    const bool sums = wm_ptx_is_any(second, "add sub");
     const bool is_narrow = wm_ptx_type_bits(second->types[0]) == 32;
     const bool two_numbers = has_number(body, first) && has_number(body, second);
     if (wm_ptx_type_is_float(first->types[0]) || wm_ptx_type_is_float(second->types[0]))
@@ -131,7 +130,7 @@ static bool fuses(const wm_ptx_body *body, const wm_ptx_instr *first, const wm_p
                !wm_ptx_has(first, "rn") && !wm_ptx_has(second, "rn");
     if (wm_ptx_is(second, "or") && wm_ptx_is(first, "shl")) /* which fills the bits that it frees */
         return is_narrow && has_number(body, first) && !two_numbers;
-    if (sums && wm_ptx_among(first->name, "add sub neg"))
+    if (sums && wm_ptx_is_any(first, "add sub neg"))
         return true;
     if (sums && wm_ptx_is(first, "cvt"))
         return wm_ptx_is_long_integer(first->types[1]) && !is_narrow;
@@ -140,7 +139,7 @@ static bool fuses(const wm_ptx_body *body, const wm_ptx_instr *first, const wm_p
     if (sums)
         return !two_numbers &&
                (scales_index(body, first) || (wm_ptx_is(first, "mul") && is_narrow));
-    if (wm_ptx_among(second->name, "min max"))
+    if (wm_ptx_is_any(second, "min max"))
         return is_narrow && wm_ptx_is(first, "add");
     return is_logic(first) && !two_numbers &&
            (is_logic(second) ||

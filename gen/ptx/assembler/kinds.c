@@ -2,22 +2,13 @@
 
 enum { WIDEST_ACCESS = 32 };
 
-bool wm_ptx_among(const char *word, const char *words)
-{
-    const size_t length = strlen(word);
-    for (const char *at = words; length && (at = strstr(at, word)); at += length)
-        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
-            return true;
-    return false;
-}
-
 bool wm_ptx_only_computes(const wm_ptx_instr *instr)
 {
     static const char names[] =
         "add mov fma mul mad shl shr and or xor not sub setp selp cvt cvta min max neg abs div rem "
         "mul24 mad24 sad popc clz bfind fns brev bfe bfi szext bmsk dp4a dp2a lop3 shf prmt cnot "
         "set slct testp copysign rcp sqrt rsqrt sin cos lg2 ex2 tanh isspacep";
-    return instr->has_result && wm_ptx_among(instr->name, names) && !wm_ptx_has(instr, "cc");
+    return instr->has_result && wm_ptx_is_any(instr, names) && !wm_ptx_has(instr, "cc");
 }
 
 static bool is_ordered(const wm_ptx_instr *instr)
@@ -30,12 +21,12 @@ static bool is_ordered(const wm_ptx_instr *instr)
 
 static bool is_load(const wm_ptx_instr *instr)
 {
-    return wm_ptx_among(instr->name, "ld ldu ldmatrix");
+    return wm_ptx_is_any(instr, "ld ldu ldmatrix");
 }
 
 static bool multiplies_matrices(const wm_ptx_instr *instr)
 {
-    return wm_ptx_among(instr->name, "mma movmatrix") ||
+    return wm_ptx_is_any(instr, "mma movmatrix") ||
            (wm_ptx_is(instr, "wmma") && wm_ptx_has(instr, "mma"));
 }
 
@@ -48,7 +39,7 @@ bool wm_ptx_is_removable(const wm_ptx_instr *instr)
 
 bool wm_ptx_is_atomic(const wm_ptx_instr *instr)
 {
-    return wm_ptx_among(instr->name, "atom red");
+    return wm_ptx_is_any(instr, "atom red");
 }
 
 static bool has_plain_data(const wm_ptx_instr *instr)
@@ -65,13 +56,18 @@ static bool has_plain_data(const wm_ptx_instr *instr)
 
 bool wm_ptx_is_plain_access(const wm_ptx_instr *instr)
 {
-    if (!wm_ptx_among(instr->name, "ld st") || instr->has_result != wm_ptx_is(instr, "ld") ||
+    if (!wm_ptx_is_any(instr, "ld st") || instr->has_result != wm_ptx_is(instr, "ld") ||
         instr->operand_count < 2 || instr->flags & WM_PTX_FREE)
         return false;
     const wm_ptx_operand *address = wm_ptx_access_address(instr);
     const uint32_t bytes = wm_ptx_element_bytes(instr) * instr->vector;
     return address->kind == WM_PTX_ADDRESS && address->count == 1 && bytes > 0 &&
            bytes <= WIDEST_ACCESS && has_plain_data(instr) && !is_ordered(instr);
+}
+
+bool wm_ptx_reads_parameter(const wm_ptx_instr *instr)
+{
+    return instr->spaces[0] == WM_PTX_PARAM && wm_ptx_is_plain_access(instr);
 }
 
 static uint32_t spaces_met(const wm_ptx_instr *instr)
@@ -90,7 +86,7 @@ uint32_t wm_ptx_spaces_read(const wm_ptx_instr *instr)
 
 bool wm_ptx_hides_a_call(const wm_ptx_instr *instr)
 {
-    if (!wm_ptx_among(instr->name, "div rem rcp sqrt rsqrt"))
+    if (!wm_ptx_is_any(instr, "div rem rcp sqrt rsqrt"))
         return false;
     const bool is_rough = wm_ptx_has(instr, "approx") || wm_ptx_has(instr, "full");
     if (instr->types[0] == WM_PTX_F32)
@@ -107,11 +103,10 @@ uint32_t wm_ptx_spaces_written(const wm_ptx_instr *instr)
     if (wm_ptx_has(instr, "acquire") || wm_ptx_has(instr, "release") ||
         wm_ptx_has(instr, "acq_rel"))
         return WM_PTX_ALL_SPACES;
-    if (wm_ptx_among(instr->name, "st stmatrix") || wm_ptx_is_atomic(instr))
+    if (wm_ptx_is_any(instr, "st stmatrix") || wm_ptx_is_atomic(instr))
         return spaces_met(instr);
     const bool is_harmless = is_load(instr) || multiplies_matrices(instr) ||
-                             wm_ptx_among(instr->name, harmless) ||
-                             wm_ptx_has(instr, "commit_group");
+                             wm_ptx_is_any(instr, harmless) || wm_ptx_has(instr, "commit_group");
     return is_harmless ? 0 : WM_PTX_ALL_SPACES;
 }
 

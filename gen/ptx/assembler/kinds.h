@@ -7,9 +7,6 @@
 /* An analysis that has not settled after this many sweeps over the body assumes the worst. */
 enum { WM_PTX_MOST_SWEEPS = 32 };
 
-/* Whether `word` is one of the space-separated `words`. */
-bool wm_ptx_among(const char *word, const char *words);
-
 /* It makes values from its operands' values, and does nothing else. */
 bool wm_ptx_only_computes(const wm_ptx_instr *instr);
 /* It can go if nothing needs its results. */
@@ -19,6 +16,7 @@ bool wm_ptx_hides_a_call(const wm_ptx_instr *instr);
 bool wm_ptx_is_atomic(const wm_ptx_instr *instr);
 /* A well-formed ld or st that is not volatile or ordered, and that makes a request. */
 bool wm_ptx_is_plain_access(const wm_ptx_instr *instr);
+bool wm_ptx_reads_parameter(const wm_ptx_instr *instr);
 
 /* Sets of spaces, with a bit for each. A generic access may be in any, and so meets all others. */
 enum { WM_PTX_ALL_SPACES = (1 << WM_PTX_SPACE_COUNT) - 1 };
@@ -37,30 +35,15 @@ static inline const wm_ptx_operand *wm_ptx_access_data(const wm_ptx_instr *instr
     return &instr->operands[instr->has_result ? 0 : 1];
 }
 
-static inline uint32_t wm_ptx_element_bytes(const wm_ptx_instr *instr)
-{
-    return wm_ptx_type_bits(instr->types[0]) / 8;
-}
-
 /* Of 32 or 64 bits. */
 static inline bool wm_ptx_is_long_integer(wm_ptx_type type)
 {
     return type <= WM_PTX_S64 && (wm_ptx_type_bits(type) == 32 || wm_ptx_type_bits(type) == 64);
 }
 
-static inline bool wm_ptx_is_guarded(const wm_ptx_instr *instr)
-{
-    return instr->guard.kind != WM_PTX_NOTHING;
-}
-
 static inline bool wm_ptx_is_in_block(const wm_ptx_block *block, const wm_ptx_instr *instr)
 {
     return (uintptr_t)instr - (uintptr_t)block->instrs < block->count * sizeof *instr;
-}
-
-static inline uint32_t wm_ptx_register_bits(const wm_ptx_body *body, const wm_ptx_operand *reg)
-{
-    return wm_ptx_type_bits(body->registers.items[reg->index].type);
 }
 
 /* A register that has one value wherever it is used. */

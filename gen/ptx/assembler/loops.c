@@ -43,7 +43,7 @@ wm_ptx_loop_summary wm_ptx_summarize_loop(const wm_ptx_block *loop)
         const wm_ptx_instr *instr = &loop->instrs[i];
         const bool is_access = wm_ptx_is_plain_access(instr);
         const wm_ptx_space space = is_access ? instr->spaces[0] : WM_PTX_SPACE_COUNT;
-        s.size += is_access ? 2 : !wm_ptx_among(instr->name, "mov setp");
+        s.size += is_access ? 2 : !wm_ptx_is_any(instr, "mov setp");
         s.tests += wm_ptx_is(instr, "setp");
         s.folded += is_step(instr) || (wm_ptx_is(instr, "mul") && wm_ptx_has(instr, "wide"));
         s.shared_loads += instr->has_result && space == WM_PTX_SHARED;
@@ -51,7 +51,7 @@ wm_ptx_loop_summary wm_ptx_summarize_loop(const wm_ptx_block *loop)
         s.uses_shared |= space == WM_PTX_SHARED;
         s.uses_local |= space == WM_PTX_LOCAL;
         s.is_forbidden |= instr->flags & WM_PTX_NO_UNROLL || wm_ptx_is(instr, "call");
-        s.is_simple &= (wm_ptx_only_computes(instr) || wm_ptx_among(instr->name, "ld st")) &&
+        s.is_simple &= (wm_ptx_only_computes(instr) || wm_ptx_is_any(instr, "ld st")) &&
                        wm_ptx_spaces_written(instr) != WM_PTX_ALL_SPACES &&
                        !wm_ptx_is_guarded(instr);
     }

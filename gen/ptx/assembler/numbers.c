@@ -62,7 +62,7 @@ static void visit(finder *f, const wm_ptx_block *block, wm_ptx_instr *instr)
     /* A loop by itself keeps its numbers in registers. */
     if (!wm_ptx_is(instr, "mov") && block->taken != f->block && block->next != f->block)
         count_moves(f, instr);
-    if (wm_ptx_among(instr->name, "div rem") && instr->operand_count == 3 &&
+    if (wm_ptx_is_any(instr, "div rem") && instr->operand_count == 3 &&
         wm_ptx_is_settled(f->body, &instr->operands[2]) &&
         !is_first(f, A_DIVISOR, instr->operands[2].index))
         instr->flags |= WM_PTX_HAS_RECIPROCAL;

@@ -25,7 +25,7 @@ bool wm_ptx_is_dead(const wm_ptx_instr *instr, const bool *needed);
 void wm_ptx_mark_dead(wm_ptx_editor *editor, const bool *needed);
 void wm_ptx_narrow_loads(wm_ptx_editor *editor, const bool *needed);
 
-/* These three mark the accesses that they replace as `gone`. */
+/* These three mark the accesses that they replace with `is_gone`. */
 void wm_ptx_join_arms(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 void wm_ptx_promote_locals(wm_ptx_editor *editor, wm_ptx_accesses *accesses);
 void wm_ptx_reuse_values(wm_ptx_editor *editor, wm_ptx_accesses *accesses);

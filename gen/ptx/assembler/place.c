@@ -3,11 +3,6 @@
 
 enum { LEAST_DYNAMIC_ALIGNMENT = 16 };
 
-static bool is_dynamic(const wm_ptx_variable *variable)
-{
-    return variable->space == WM_PTX_SHARED && variable->bytes == 0;
-}
-
 static bool is_static_shared(const wm_ptx_variable *variable)
 {
     return variable->space == WM_PTX_SHARED && variable->bytes > 0;
@@ -55,7 +50,7 @@ static void place_dynamic_shared(wm_ptx_body *body)
     uint64_t alignment = 1;
     for (size_t i = 0; i < body->module->variables.count; i++) {
         const wm_ptx_variable *variable = &body->module->variables.items[i];
-        if (is_dynamic(variable))
+        if (wm_ptx_is_dynamic_shared(variable))
             alignment = WM_MAX(alignment, WM_MAX(variable->alignment, LEAST_DYNAMIC_ALIGNMENT));
     }
     const uint64_t end = body->space_bytes[WM_PTX_SHARED];
@@ -63,7 +58,7 @@ static void place_dynamic_shared(wm_ptx_body *body)
     body->dynamic_shared_offset = body->space_bytes[WM_PTX_SHARED];
     for (size_t i = 0; i < body->variables.count; i++) {
         wm_ptx_placed_variable *variable = &body->variables.items[i];
-        if (is_dynamic(&variable->declared))
+        if (wm_ptx_is_dynamic_shared(&variable->declared))
             variable->offset =
                 wm_round_up(end, WM_MAX(variable->declared.alignment, LEAST_DYNAMIC_ALIGNMENT));
     }
@@ -80,7 +75,7 @@ void wm_ptx_place_variables(wm_ptx_body *body)
     for (size_t i = 0; i < body->variables.count; i++) {
         wm_ptx_placed_variable *variable = &body->variables.items[i];
         const wm_ptx_variable *declared = &variable->declared;
-        if (declared->space != WM_PTX_GLOBAL && !is_dynamic(declared) &&
+        if (declared->space != WM_PTX_GLOBAL && !wm_ptx_is_dynamic_shared(declared) &&
             !is_own_shared(body, declared))
             variable->offset = append(body, declared);
     }

@@ -89,7 +89,7 @@ static void sink_into_last(wm_ptx_editor *editor, const wm_ptx_block *block)
 {
     ending e = {.editor = editor, .block = block, .last = &block->instrs[block->count - 1]};
     if (!wm_ptx_is_guarded(e.last) || e.last->operand_count < 2 ||
-        !wm_ptx_among(e.last->name, "st atom red"))
+        !wm_ptx_is_any(e.last, "st atom red"))
         return;
     for (uint32_t i = 0; i + 1 < block->count; i++)
         WM_FOR_EACH_BIT (space, wm_ptx_spaces_written(&block->instrs[i]))

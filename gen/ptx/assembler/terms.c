@@ -127,7 +127,7 @@ static bool is_linear(wm_ptx_numbering *n, const wm_ptx_instr *instr, const wm_p
     const wm_ptx_sum b = sources[1];
     const uint32_t room =
         instr->operand_count > 1 ? wm_ptx_low_zeros(n->body, n->zeros, &instr->operands[1]) : 0;
-    if (wm_ptx_among(instr->name, "mov cvt"))
+    if (wm_ptx_is_any(instr, "mov cvt"))
         *result = a;
     else if (wm_ptx_is(instr, "add") || (wm_ptx_is(instr, "or") && !b.term && !(b.offset >> room)))
         *result = add(n, a, b);
@@ -135,7 +135,7 @@ static bool is_linear(wm_ptx_numbering *n, const wm_ptx_instr *instr, const wm_p
         *result = (wm_ptx_sum){a.term, a.offset - b.offset};
     else if (wm_ptx_is(instr, "shl") && !b.term && b.offset < wm_ptx_type_bits(instr->types[0]))
         *result = multiply(n, a, (wm_ptx_sum){WM_PTX_ZERO_TERM, UINT64_C(1) << b.offset});
-    else if (wm_ptx_among(instr->name, "mul mad"))
+    else if (wm_ptx_is_any(instr, "mul mad"))
         *result = add(n, multiply(n, a, b), sources[2]);
     else
         return false;
@@ -144,19 +144,14 @@ static bool is_linear(wm_ptx_numbering *n, const wm_ptx_instr *instr, const wm_p
     return true;
 }
 
-/* Compilers load a parameter again rather than keep it. */
-static bool reads_parameter(const wm_ptx_instr *instr)
-{
-    return instr->spaces[0] == WM_PTX_PARAM && wm_ptx_is_plain_access(instr);
-}
-
 static wm_ptx_sum result_of(wm_ptx_numbering *n, const wm_ptx_instr *instr)
 {
     wm_ptx_sum sources[MOST_SOURCES] = {0};
     if (instr->operands[0].kind != WM_PTX_REGISTER || wm_ptx_is_guarded(instr) ||
         instr->operand_count > MOST_SOURCES + 1 || wm_ptx_type_is_float(instr->types[0]))
         return fresh(n);
-    if (reads_parameter(instr))
+    /* Compilers load a parameter again rather than keep it. */
+    if (wm_ptx_reads_parameter(instr))
         sources[0] = wm_ptx_number_address(n, &instr->operands[1]);
     else if (wm_ptx_only_computes(instr))
         for (uint32_t i = 1; i < instr->operand_count; i++)

@@ -44,7 +44,7 @@ static bool makes_varying(const analysis *a, const wm_ptx_instr *instr)
 {
     if (wm_ptx_is_varying(&instr->guard, a->varying))
         return true;
-    if (wm_ptx_among(instr->name, "vote redux activemask"))
+    if (wm_ptx_is_any(instr, "vote redux activemask"))
         return false;
     if (wm_ptx_is(instr, "shfl") && wm_ptx_has(instr, "idx") && instr->operand_count > 3) {
         uint64_t clamp = 0;

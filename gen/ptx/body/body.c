@@ -13,12 +13,8 @@ static void list_variables(wm_ptx_draft *draft)
     for (uint32_t i = 0; i < module->variables.count; i++)
         draft->variables.items[i] =
             (wm_ptx_draft_variable){i, module->variables.items[i].space == WM_PTX_PARAM};
-    for (uint32_t i = 0; i < entry->param_count; i++) {
-        if (entry->params[i].kind == WM_PTX_VARIABLE)
-            draft->variables.items[entry->params[i].index].is_passed = false;
-        else
-            wm_ptx_draft_fail(draft, WM_ERR_INPUT, "a kernel's parameters have to be .param");
-    }
+    for (uint32_t i = 0; i < entry->param_count; i++)
+        draft->variables.items[entry->params[i].index].is_passed = false;
     if (!entry->has_body)
         wm_ptx_draft_fail(draft, WM_ERR_INPUT,
                           "kernel %.100s is declared, but its code is elsewhere", entry->name);

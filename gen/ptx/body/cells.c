@@ -13,7 +13,7 @@ typedef struct {
 static piece piece_of(const wm_ptx_instr *access, uint32_t part)
 {
     const wm_ptx_operand *address = wm_ptx_draft_address(access);
-    const uint64_t bytes = wm_ptx_type_bits(access->types[0]) / 8;
+    const uint64_t bytes = wm_ptx_element_bytes(access);
     const uint64_t start = address->bits + part * bytes;
     return (piece){.variable = address->items[0].index,
                    .start = start,

@@ -57,7 +57,7 @@ uint32_t wm_ptx_draft_bits(const wm_ptx_draft *draft, const wm_ptx_operand *oper
 {
     if (operand->kind != WM_PTX_REGISTER)
         return 0;
-    return wm_ptx_type_bits(draft->body->registers.items[operand->index].type);
+    return wm_ptx_register_bits(draft->body, operand);
 }
 
 wm_ptx_operand wm_ptx_draft_function_address(wm_ptx_draft *draft, uint32_t function)

@@ -37,7 +37,7 @@ static void access_whole(wm_ptx_inliner *in, bool loads, const wm_ptx_operand *v
         const bool has_type = declared->is_array && part->kind == WM_PTX_REGISTER;
         const wm_ptx_type type = has_type ? type_of(in->draft, part) : declared->type;
         emit_access(in->draft, loads, *part, type, variable, offset);
-        offset += wm_ptx_type_bits(type) / 8;
+        offset += wm_ptx_type_bytes(type);
     }
 }
 

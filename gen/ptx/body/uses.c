@@ -2,7 +2,7 @@
 
 bool wm_ptx_reads_results(const wm_ptx_instr *instr)
 {
-    return instr->has_result && (instr->guard.kind != WM_PTX_NOTHING || wm_ptx_is(instr, "wgmma"));
+    return instr->has_result && (wm_ptx_is_guarded(instr) || wm_ptx_is(instr, "wgmma"));
 }
 
 /* An operand without items is its own only one. NULL past the last. */

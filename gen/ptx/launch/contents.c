@@ -82,7 +82,7 @@ static wm_status bind_series(wm_binder *b, wm_ptx_type type, const wm_form *form
     if (!s)
         return wm_fail_memory(b->err);
     s->type = type;
-    s->bytes_shift = wm_lowest_bit(wm_scalar_bytes(type));
+    s->bytes_shift = wm_lowest_bit(wm_ptx_type_bytes(type));
     const int64_t most = (int64_t)(WM_PTX_BUFFER_LIMIT_BYTES >> s->bytes_shift);
     WM_TRY(wm_binder_size(b, form->number, 0, most, &s->count));
     buffer->bytes = s->count << s->bytes_shift;
@@ -106,8 +106,8 @@ static wm_status bind_stored(wm_binder *b, wm_span data, wm_ptx_buffer *buffer)
 static wm_status check_elements(wm_binder *b, const wm_image *wanted, wm_ptx_type given,
                                 bool is_chosen)
 {
-    if (!wanted->type || !given || (is_chosen && wm_scalar_bytes(wanted->type) == 1) ||
-        (wm_scalar_bytes(wanted->type) == wm_scalar_bytes(given) &&
+    if (!wanted->type || !given || (is_chosen && wm_ptx_type_bytes(wanted->type) == 1) ||
+        (wm_ptx_type_bytes(wanted->type) == wm_ptx_type_bytes(given) &&
          wm_ptx_type_is_float(wanted->type) == wm_ptx_type_is_float(given)))
         return WM_OK;
     const char *warning = wm_arena_printf(

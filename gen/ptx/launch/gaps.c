@@ -95,7 +95,7 @@ static void write_value(const example *e, uint32_t index, wm_buffer *text)
     const wm_ptx_parameter *parameter = &signature->parameters[index];
     if (parameter->role != WM_PTX_ROLE_STRUCT) {
         const wm_ptx_type element = wm_scalar_declared(parameter->type, 1);
-        write_field(e, parameter->fields, wm_scalar_bytes(element) == 1, text);
+        write_field(e, parameter->fields, wm_ptx_type_bytes(element) == 1, text);
         if (element && element != WM_PTX_S32)
             wm_buffer_printf(text, ":%s",
                              wm_scalar_name(element == WM_PTX_S8 ? WM_PTX_U8 : element));

@@ -46,7 +46,7 @@ static wm_status name_variables(wm_ptx_kernel *kernel, wm_error *err)
         return wm_fail_memory(err);
     for (size_t i = 0; i < count; i++) {
         const wm_ptx_variable *variable = &kernel->body->variables.items[i].declared;
-        kernel->has_dynamic_shared |= variable->space == WM_PTX_SHARED && !variable->bytes;
+        kernel->has_dynamic_shared |= wm_ptx_is_dynamic_shared(variable);
         if (i < kernel->signature.count) {
             kernel->names[i] = kernel->signature.parameters[i].name;
         } else if (variable->space == WM_PTX_GLOBAL || variable->space == WM_PTX_CONST) {
@@ -88,8 +88,7 @@ wm_status wm_ptx_kernel_count_registers(wm_ptx_kernel *kernel, wm_error *err)
 
 void wm_ptx_kernel_free(wm_ptx_kernel *kernel)
 {
-    if (kernel->body)
-        wm_ptx_body_free(kernel->body);
+    wm_ptx_body_free(kernel->body);
     wm_arena_free(&kernel->arena);
     *kernel = (wm_ptx_kernel){0};
 }

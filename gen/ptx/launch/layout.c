@@ -107,7 +107,7 @@ static wm_status place_value(layout *l, const wm_form *form)
 {
     wm_ptx_type type = WM_PTX_NO_TYPE;
     WM_TRY(choose_type(l, form, &type));
-    const uint32_t bytes = wm_scalar_bytes(type);
+    const uint32_t bytes = wm_ptx_type_bytes(type);
     const uint64_t offset = form->is_placed ? l->cursor : wm_round_up(l->cursor, bytes);
     if (offset + bytes > l->image.size)
         return wm_fail(l->b->err, WM_ERR_USAGE, "'%.*s' lies past the end of the %" PRIu64 " bytes",

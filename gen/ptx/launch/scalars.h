@@ -13,11 +13,6 @@ const char *wm_scalar_name(wm_ptx_type type);
 /* The type that holds an integer or a real in `bytes` bytes, if there is one. */
 wm_ptx_type wm_scalar_of_size(uint64_t bytes, bool is_real);
 
-static inline uint32_t wm_scalar_bytes(wm_ptx_type type)
-{
-    return wm_ptx_type_bits(type) / 8;
-}
-
 /* A real is rounded to nearest. One for an integer is WM_ERR_USAGE, and a number that is too large
  * WM_ERR_LAUNCH. */
 wm_status wm_scalar_encode(wm_ptx_type type, wm_number number, uint64_t *bits, wm_error *err);

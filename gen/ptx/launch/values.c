@@ -88,7 +88,7 @@ wm_status wm_store_value(wm_binder *b, const wm_image *image, const wm_form *for
                        bits);
     if (!form->is_huge)
         WM_TRY(wm_scalar_encode(type, number, &bits, b->err));
-    write_bits(image, offset, wm_scalar_bytes(type), bits);
+    write_bits(image, offset, wm_ptx_type_bytes(type), bits);
     return WM_OK;
 }
 
@@ -97,7 +97,7 @@ static wm_ptx_type scalar_type(const wm_ptx_parameter *parameter, const wm_form 
 {
     const wm_ptx_field *field = parameter->fields;
     const wm_ptx_type declared = wm_scalar_declared(parameter->type, 0);
-    if (declared && wm_scalar_bytes(declared) == field->bytes)
+    if (declared && wm_ptx_type_bytes(declared) == field->bytes)
         return declared;
     const bool is_open =
         !parameter->is_used || field->type == wm_scalar_of_size(field->bytes, false);
@@ -128,21 +128,21 @@ static wm_status store_parameter(wm_binder *b, const wm_ptx_parameter *parameter
     if (!form || form->kind != WM_FORM_NUMBER)
         return store_pointer(b, &image, !form && parameter->is_hidden ? &null : form, 0, field);
     const wm_ptx_type type = form->type ? form->type : scalar_type(parameter, form);
-    if (wm_scalar_bytes(type) != parameter->bytes)
+    if (wm_ptx_type_bytes(type) != parameter->bytes)
         return wm_fail(b->err, WM_ERR_USAGE, "'%.*s' has %u bytes, but the parameter has %u",
-                       WM_SPAN_ARGS(form->text), wm_scalar_bytes(type), parameter->bytes);
+                       WM_SPAN_ARGS(form->text), wm_ptx_type_bytes(type), parameter->bytes);
     return wm_store_value(b, &image, form, 0, type, field);
 }
 
 /* Compilers write any array as bytes, and then only its alignment hints at its elements. */
 static wm_image elements_of(const char *name, const wm_ptx_variable *variable)
 {
-    const bool is_bytes = variable->is_array && wm_scalar_bytes(variable->type) == 1;
+    const bool is_bytes = variable->is_array && wm_ptx_type_bytes(variable->type) == 1;
     const uint32_t hinted =
         variable->alignment <= WM_USUAL_NUMBER_BYTES ? WM_MAX(variable->alignment, 1) : 0;
     return (wm_image){.name = name,
                       .type = is_bytes ? WM_PTX_NO_TYPE
-                                       : wm_scalar_of_size(wm_scalar_bytes(variable->type),
+                                       : wm_scalar_of_size(wm_ptx_type_bytes(variable->type),
                                                            wm_ptx_type_is_float(variable->type)),
                       .guessed_bytes = hinted};
 }

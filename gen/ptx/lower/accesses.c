@@ -30,7 +30,7 @@ wm_hint wm_ptx_hint(const wm_ptx_instr *instr)
 uint32_t wm_ptx_expect_elements(wm_ptx_step *step, const wm_ptx_operand *values)
 {
     const wm_ptx_instr *instr = step->instr;
-    const uint32_t bytes = wm_ptx_type_bits(instr->types[0]) / 8;
+    const uint32_t bytes = wm_ptx_element_bytes(instr);
     if (bytes == 0 || bytes * instr->vector > WM_MAX_WIDTH)
         wm_ptx_malformed(step, "a type, of 32 bytes at most with its vector");
     else if (wm_ptx_part_count(values) != instr->vector)
@@ -81,7 +81,7 @@ static wm_reg request_all(wm_ptx_step *step, const wm_ptx_target *target, wm_op 
 static wm_reg widened(wm_ptx_step *step, const wm_ptx_operand *result, wm_reg value, uint32_t bytes)
 {
     if (result->kind != WM_PTX_REGISTER || !wm_ptx_type_is_signed(step->instr->types[0]) ||
-        wm_ptx_type_bits(step->lowering->body->registers.items[result->index].type) <= 8 * bytes)
+        wm_ptx_register_bits(step->lowering->body, result) <= 8 * bytes)
         return value;
     return wm_build_convert(step->b, WM_S64, (wm_type)(wm_word_type(bytes) - 1), value);
 }

@@ -121,8 +121,8 @@ static void lower_block(const walker *w, uint32_t number)
 void wm_ptx_lower_blocks(wm_ptx_lowering *l)
 {
     const uint32_t count = (uint32_t)l->body->blocks.count;
-    const walker w = {l, wm_arena_alloc(&l->arena, count + 1, sizeof *w.entries)};
-    if (!wm_ptx_kept(l, w.entries != NULL) || !w.entries)
+    const walker w = {l, wm_ptx_scratch(l, count + 1, sizeof *w.entries)};
+    if (!w.entries)
         return;
     for (uint32_t i = 0; i <= count; i++)
         w.entries[i].label = wm_build_label(l->b);

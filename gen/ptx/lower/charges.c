@@ -38,7 +38,7 @@ static void charge(const wm_ptx_step *step, uint32_t position, wm_charge amount)
 static uint16_t byte_moves(const wm_ptx_instr *instr)
 {
     const bool moves_bytes =
-        wm_ptx_among(instr->name, "ld st") && wm_ptx_type_bits(instr->types[0]) == 8;
+        wm_ptx_is_any(instr, "ld st") && wm_ptx_type_bits(instr->types[0]) == 8;
     return moves_bytes && !(instr->flags & (WM_PTX_FREE | WM_PTX_UNUSED))
                ? (uint16_t)(instr->vector - 1)
                : 0;

@@ -195,8 +195,8 @@ static void describe(wm_ptx_lowering *l, wm_array *array, const wm_location *use
 void wm_ptx_describe_shared_arrays(wm_ptx_lowering *l)
 {
     wm_launch *launch = l->launch;
-    bool *is_done = wm_arena_alloc(&l->arena, launch->arrays.count, sizeof *is_done);
-    if (!wm_ptx_kept(l, is_done != NULL) || !is_done)
+    bool *is_done = wm_ptx_scratch(l, launch->arrays.count, sizeof *is_done);
+    if (!is_done)
         return;
     for (size_t i = 0; i < launch->sites.count; i++) {
         const wm_site *site = &launch->sites.items[i];

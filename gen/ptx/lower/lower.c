@@ -21,8 +21,8 @@ static void survey(wm_ptx_lowering *l)
 static void assume_unwritten_registers(wm_ptx_lowering *l)
 {
     const wm_ptx_body *body = l->body;
-    bool *is_written = wm_arena_alloc(&l->arena, body->registers.count, sizeof *is_written);
-    if (!wm_ptx_kept(l, is_written != NULL) || !is_written)
+    bool *is_written = wm_ptx_scratch(l, body->registers.count, sizeof *is_written);
+    if (!is_written)
         return;
     WM_PTX_FOR_EACH_INSTR (instr, body)
         WM_PTX_FOR_EACH_WRITE (reg, instr)
@@ -45,8 +45,8 @@ static void assume_unwritten_registers(wm_ptx_lowering *l)
 
 static uint32_t *unset_table(wm_ptx_lowering *l, size_t count)
 {
-    uint32_t *table = wm_arena_alloc(&l->arena, count, sizeof *table);
-    if (wm_ptx_kept(l, table != NULL) && table)
+    uint32_t *table = wm_ptx_scratch(l, count, sizeof *table);
+    if (table)
         memset(table, 0xff, count * sizeof *table);
     return table;
 }

@@ -44,6 +44,8 @@ typedef void wm_ptx_handler(wm_ptx_step *step);
 
 /* Returns `allocated`, and remembers if it is false. */
 bool wm_ptx_kept(wm_ptx_lowering *l, bool allocated);
+/* Zeroed items that last until the program is made; NULL on failure. */
+void *wm_ptx_scratch(wm_ptx_lowering *l, size_t count, size_t size);
 const char *wm_ptx_text(wm_ptx_lowering *l, const char *format, ...) WM_PRINTF(2, 3);
 void wm_ptx_move_to(wm_ptx_lowering *l, uint32_t location);
 void wm_ptx_malformed(wm_ptx_step *step, const char *expected);

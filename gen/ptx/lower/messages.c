@@ -8,6 +8,12 @@ bool wm_ptx_kept(wm_ptx_lowering *l, bool allocated)
     return allocated;
 }
 
+void *wm_ptx_scratch(wm_ptx_lowering *l, size_t count, size_t size)
+{
+    void *items = wm_arena_alloc(&l->arena, count, size);
+    return wm_ptx_kept(l, items != NULL) ? items : NULL;
+}
+
 const char *wm_ptx_text(wm_ptx_lowering *l, const char *format, ...)
 {
     va_list args;

@@ -93,7 +93,7 @@ static bool find_parameter(const tracer *t, const wm_ptx_operand *address, uint6
 static void load_parameter(tracer *t, const wm_ptx_instr *instr, uint64_t offset)
 {
     const wm_ptx_binding *binding = t->l->binding;
-    const uint64_t bytes = wm_ptx_type_bits(instr->types[0]) / 8;
+    const uint64_t bytes = wm_ptx_element_bytes(instr);
     for (uint32_t part = 0; part < wm_ptx_part_count(&instr->operands[0]); part++)
         for (uint32_t i = 0; i < binding->pointer_count; i++)
             if (offset + part * bytes - binding->pointers[i].offset < POINTER_BYTES)
@@ -120,7 +120,7 @@ static void hold(tracer *t, wm_ptx_origins holders, wm_ptx_origins pointers)
 /* Pointers move in vectors of words too, and one into shared memory needs only a single word. */
 static wm_ptx_origins loadable(const tracer *t, const wm_ptx_instr *instr, wm_ptx_origins held)
 {
-    const uint32_t bytes = wm_ptx_type_bits(instr->types[0]) / 8;
+    const uint32_t bytes = wm_ptx_element_bytes(instr);
     if (bytes < POINTER_BYTES / 2)
         return (wm_ptx_origins){0};
     return bytes * instr->vector >= POINTER_BYTES
@@ -218,8 +218,8 @@ static bool settle(tracer *t)
 void wm_ptx_find_origins(wm_ptx_lowering *l)
 {
     const size_t count = l->body->registers.count;
-    l->regions.origins = wm_arena_alloc(&l->arena, count, sizeof(wm_ptx_origins));
-    if (!wm_ptx_kept(l, l->regions.origins != NULL) || !l->regions.origins)
+    l->regions.origins = wm_ptx_scratch(l, count, sizeof(wm_ptx_origins));
+    if (!l->regions.origins)
         return;
     tracer t = {.l = l, .regions = &l->regions};
     hold_first_pointers(&t);

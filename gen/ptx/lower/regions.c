@@ -19,8 +19,8 @@ uint64_t wm_ptx_variable_address(const wm_ptx_lowering *l, uint32_t variable)
     const wm_ptx_placed_variable *placed = &l->body->variables.items[variable];
     if (placed->declared.space == WM_PTX_GLOBAL)
         return wm_ptx_buffer_address(WM_PTX_BUFFER_LIMIT + variable);
-    const bool is_dynamic = placed->declared.space == WM_PTX_SHARED && placed->declared.bytes == 0;
-    return is_dynamic ? l->body->dynamic_shared_offset : placed->offset;
+    return wm_ptx_is_dynamic_shared(&placed->declared) ? l->body->dynamic_shared_offset
+                                                       : placed->offset;
 }
 
 static uint32_t add(wm_ptx_lowering *l, const char *kind, wm_ptx_region region)
@@ -75,7 +75,7 @@ static void add_variables(wm_ptx_lowering *l)
                                             .bytes = regions->space_bytes[WM_PTX_LOCAL],
                                             .contents = zeros});
             *region = local;
-        } else if (declared->space == WM_PTX_SHARED && declared->bytes == 0) {
+        } else if (wm_ptx_is_dynamic_shared(declared)) {
             *region = dynamic = dynamic == WM_NONE ? add_variable(l, i) : dynamic;
         } else {
             *region = add_variable(l, i);
@@ -125,10 +125,10 @@ void wm_ptx_find_regions(wm_ptx_lowering *l)
 {
     wm_ptx_regions *regions = &l->regions;
     const wm_ptx_body *body = l->body;
-    regions->of_variable = wm_arena_alloc(&l->arena, body->variables.count, sizeof(uint32_t));
-    regions->of_pointer = wm_arena_alloc(&l->arena, l->binding->pointer_count, sizeof(uint32_t));
+    regions->of_variable = wm_ptx_scratch(l, body->variables.count, sizeof(uint32_t));
+    regions->of_pointer = wm_ptx_scratch(l, l->binding->pointer_count, sizeof(uint32_t));
     regions->remote = regions->reserved = regions->barriers = WM_NONE;
-    if (!wm_ptx_kept(l, regions->of_variable && regions->of_pointer))
+    if (!regions->of_variable || !regions->of_pointer)
         return;
     memcpy(regions->space_bytes, body->space_bytes, sizeof regions->space_bytes);
     if (l->binding->dynamic_shared)

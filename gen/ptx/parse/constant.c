@@ -1,4 +1,6 @@
 /* Literals and constant expressions, which are C's in 64 bits. */
+#include "gen/ir/arithmetic.h"
+#include "gen/launch/expression.h"
 #include "gen/ptx/parse/parser.h"
 
 typedef struct {
@@ -23,12 +25,7 @@ static double real_of(constant value)
 {
     if (value.kind == WM_PTX_INTEGER)
         return value.is_unsigned ? (double)value.bits : (double)(int64_t)value.bits;
-    const uint32_t low = (uint32_t)value.bits;
-    float narrow;
-    double wide;
-    memcpy(&narrow, &low, sizeof narrow);
-    memcpy(&wide, &value.bits, sizeof wide);
-    return value.kind == WM_PTX_SINGLE ? narrow : wide;
+    return wm_real_from_bits(value.kind == WM_PTX_SINGLE ? WM_F32 : WM_F64, value.bits);
 }
 
 static bool parse_digits(wm_span digits, uint32_t base, uint64_t *value)
@@ -135,34 +132,13 @@ static constant read_unary(wm_ptx_parser *p)
     return value;
 }
 
-/* X(id, text, precedence) */
-#define OPERATORS(X)     \
-    X(OR_ELSE, "||", 1)  \
-    X(AND_ALSO, "&&", 2) \
-    X(OR, "|", 3)        \
-    X(XOR, "^", 4)       \
-    X(AND, "&", 5)       \
-    X(EQUAL, "==", 6)    \
-    X(UNEQUAL, "!=", 6)  \
-    X(LESS, "<", 7)      \
-    X(GREATER, ">", 7)   \
-    X(AT_MOST, "<=", 7)  \
-    X(AT_LEAST, ">=", 7) \
-    X(LEFT, "<<", 8)     \
-    X(RIGHT, ">>", 8)    \
-    X(ADD, "+", 9)       \
-    X(SUBTRACT, "-", 9)  \
-    X(MULTIPLY, "*", 10) \
-    X(DIVIDE, "/", 10)   \
-    X(REMAINDER, "%", 10)
-
-#define AS_ID(id, text, precedence) id,
-#define AS_ROW(id, text, precedence) {text, precedence},
-typedef enum { OPERATORS(AS_ID) NO_OPERATOR } operation;
+#define AS_ID(id, symbol, precedence) id,
+#define AS_ROW(id, symbol, precedence) {symbol, precedence},
+typedef enum { WM_BINARY_OPERATORS(AS_ID) NO_OPERATOR } operation;
 static const struct {
     const char *text;
     uint32_t precedence;
-} operators[] = {OPERATORS(AS_ROW){"", 0}};
+} operators[] = {WM_BINARY_OPERATORS(AS_ROW){"", 0}};
 
 static constant compare(operation op, int32_t order)
 {
@@ -192,9 +168,9 @@ static constant apply_to_integers(wm_ptx_parser *p, operation op, constant left,
     const bool is_unsigned = left.is_unsigned || right.is_unsigned;
     const uint64_t sign = left.is_unsigned || (int64_t)a >= 0 ? 0 : UINT64_MAX;
     switch (op) {
-    case OR_ELSE:
+    case EITHER:
         return integer(a || b, false);
-    case AND_ALSO:
+    case BOTH:
         return integer(a && b, false);
     case OR:
         return integer(a | b, is_unsigned);
@@ -202,9 +178,9 @@ static constant apply_to_integers(wm_ptx_parser *p, operation op, constant left,
         return integer(a ^ b, is_unsigned);
     case AND:
         return integer(a & b, is_unsigned);
-    case LEFT:
+    case SHIFT_LEFT:
         return integer(b < 64 ? a << b : 0, left.is_unsigned);
-    case RIGHT:
+    case SHIFT_RIGHT:
         return integer((b < 64 ? (a ^ sign) >> b : 0) ^ sign, left.is_unsigned);
     case ADD:
         return integer(a + b, is_unsigned);
@@ -225,7 +201,7 @@ static constant apply(wm_ptx_parser *p, operation op, constant left, constant ri
     if (left.kind != WM_PTX_INTEGER || right.kind != WM_PTX_INTEGER) {
         const double a = real_of(left);
         const double b = real_of(right);
-        if (op >= EQUAL && op <= AT_LEAST)
+        if ((op >= EQUAL && op <= AT_LEAST) || op == LESS || op == GREATER)
             return compare(op, WM_COMPARE(a, b));
         if (op >= ADD && op <= DIVIDE)
             return real(op == ADD        ? a + b
@@ -241,7 +217,7 @@ static constant read_binary(wm_ptx_parser *p, uint32_t looser)
 {
     constant value = read_unary(p);
     for (;;) {
-        operation op = OR_ELSE;
+        operation op = EITHER;
         while (op < NO_OPERATOR && !wm_ptx_at(p, operators[op].text))
             op++;
         if (operators[op].precedence <= looser)
@@ -293,9 +269,4 @@ uint64_t wm_ptx_read_count(wm_ptx_parser *p, const char *what, uint64_t most)
         wm_ptx_reject(p, token.line, "expected %s of at most %llu, found %.*s", what,
                       (unsigned long long)most, WM_SPAN_ARGS(token.text));
     return p->failed ? 0 : value;
-}
-
-bool wm_ptx_at_name(const wm_ptx_parser *p)
-{
-    return p->token.kind == WM_PTX_TOKEN_WORD && !wm_ptx_at(p, "WARP_SZ");
 }

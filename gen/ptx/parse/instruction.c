@@ -72,11 +72,8 @@ static wm_ptx_operand read_guard(wm_ptx_parser *p)
 
 static bool reads_first_register(const wm_ptx_instr *instr)
 {
-    static const char *const readers[] = {"bra",     "brx",        "nanosleep",
-                                          "pmevent", "setmaxnreg", "stackrestore"};
-    for (size_t i = 0; i < WM_ARRAY_LEN(readers); i++)
-        if (wm_ptx_is(instr, readers[i]))
-            return true;
+    if (wm_ptx_is_any(instr, "bra brx nanosleep pmevent setmaxnreg stackrestore"))
+        return true;
     if (wm_ptx_is(instr, "bar") || wm_ptx_is(instr, "barrier"))
         return !wm_ptx_has(instr, "red");
     return wm_ptx_is(instr, "tcgen05") && wm_ptx_has(instr, "dealloc");

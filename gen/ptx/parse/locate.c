@@ -103,8 +103,7 @@ static bool *find_block_starts(const wm_ptx_instr *instrs, uint32_t count)
         if (wm_ptx_is(instr, "bra") && instr->operand_count &&
             instr->operands->kind == WM_PTX_LABEL)
             starts[instr->operands->index] = true;
-        starts[i + 1] |=
-            wm_ptx_is(instr, "bra") || wm_ptx_is(instr, "brx") || wm_ptx_is(instr, "ret");
+        starts[i + 1] |= wm_ptx_is_any(instr, "bra brx ret");
     }
     return starts;
 }

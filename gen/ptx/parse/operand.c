@@ -35,7 +35,7 @@ wm_ptx_operand wm_ptx_read_list(wm_ptx_parser *p, wm_ptx_operand_kind kind,
 /* After an array's name and "[": constant "]" */
 static uint64_t read_element_offset(wm_ptx_parser *p, const wm_ptx_variable *array)
 {
-    const uint64_t offset = wm_ptx_read_integer(p) * (wm_ptx_type_bits(array->type) / 8);
+    const uint64_t offset = wm_ptx_read_integer(p) * (wm_ptx_type_bytes(array->type));
     wm_ptx_expect(p, "]");
     return offset;
 }

@@ -97,6 +97,11 @@ wm_ptx_token wm_ptx_expect_kind(wm_ptx_parser *p, wm_ptx_token_kind kind, const 
     return wm_ptx_advance(p);
 }
 
+bool wm_ptx_at_name(const wm_ptx_parser *p)
+{
+    return p->token.kind == WM_PTX_TOKEN_WORD && !wm_ptx_at(p, "WARP_SZ");
+}
+
 bool wm_ptx_followed_by(const wm_ptx_parser *p, const char *text)
 {
     wm_ptx_lexer ahead = p->lexer;

@@ -60,6 +60,7 @@ wm_ptx_token wm_ptx_advance(wm_ptx_parser *p);
 bool wm_ptx_accept(wm_ptx_parser *p, const char *text);
 void wm_ptx_expect(wm_ptx_parser *p, const char *text);
 wm_ptx_token wm_ptx_expect_kind(wm_ptx_parser *p, wm_ptx_token_kind kind, const char *what);
+bool wm_ptx_at_name(const wm_ptx_parser *p);
 /* Whether the token after the next is `text`. */
 bool wm_ptx_followed_by(const wm_ptx_parser *p, const char *text);
 /* Skips from the bracket `open` to the `close` that matches it. */
@@ -75,7 +76,6 @@ uint64_t wm_ptx_read_integer(wm_ptx_parser *p);
 uint64_t wm_ptx_read_offset(wm_ptx_parser *p);
 /* One integer literal, which is `what` in messages. */
 uint64_t wm_ptx_read_count(wm_ptx_parser *p, const char *what, uint64_t most);
-bool wm_ptx_at_name(const wm_ptx_parser *p);
 
 /* declaration.c */
 

@@ -80,9 +80,8 @@ bool wm_ptx_match_mentions(const wm_ptx_body *body, const wm_ptx_reads *reads, u
     if (ok) {
         for (size_t i = 0; i < reads->count; i++)
             owners[reads->items[i].reg] = reads->items[i].parameter + 1;
-        for (size_t b = 0; b < body->blocks.count; b++)
-            for (uint32_t i = 0; i < body->blocks.items[b].count; i++)
-                gather(body, &body->blocks.items[b].instrs[i], owners, count, names, all);
+        WM_PTX_FOR_EACH_INSTR (instr, body)
+            gather(body, instr, owners, count, names, all);
         match(all, count, names, matched);
     }
     memcpy(names->items, matched, count * sizeof *matched);

@@ -50,7 +50,7 @@ static void follow_address(finder *f, const wm_ptx_instr *instr)
 
 static bool add_read(finder *f, origin at, wm_ptx_type type, const wm_ptx_operand *result)
 {
-    const uint32_t bytes = wm_ptx_type_bits(type) / 8;
+    const uint32_t bytes = wm_ptx_type_bytes(type);
     const wm_ptx_parameter *parameter = &f->parameters[at.parameter];
     if (result->kind != WM_PTX_REGISTER || !bytes || bytes > 8 || bytes > parameter->bytes ||
         at.offset > parameter->bytes - bytes)
@@ -78,7 +78,7 @@ static bool add_load(finder *f, const wm_ptx_instr *load)
     for (uint32_t i = 0; at.is_known && i < wm_ptx_part_count(load->operands); i++) {
         if (!add_read(f, at, load->types[0], wm_ptx_part(load->operands, i)))
             return false;
-        at.offset += wm_ptx_type_bits(load->types[0]) / 8;
+        at.offset += wm_ptx_element_bytes(load);
     }
     return true;
 }
@@ -108,18 +108,21 @@ static void survey(finder *f, const wm_ptx_instr *instr)
         f->halves[operands[1].index] = operands[0].items;
 }
 
+static bool add_loads(finder *f)
+{
+    WM_PTX_FOR_EACH_INSTR (instr, f->body)
+        survey(f, instr);
+    WM_PTX_FOR_EACH_INSTR (instr, f->body)
+        if (is_load(instr) && !add_load(f, instr))
+            return false;
+    return true;
+}
+
 bool wm_ptx_find_reads(const wm_ptx_body *body, wm_ptx_parameter *parameters, wm_ptx_reads *reads)
 {
     finder f = {body, parameters, reads, calloc(body->registers.count + 1, sizeof *f.origins),
                 calloc(body->registers.count + 1, sizeof *f.halves)};
-    bool ok = f.origins && f.halves;
-    for (size_t b = 0; ok && b < body->blocks.count; b++)
-        for (uint32_t i = 0; i < body->blocks.items[b].count; i++)
-            survey(&f, &body->blocks.items[b].instrs[i]);
-    for (size_t b = 0; ok && b < body->blocks.count; b++)
-        for (uint32_t i = 0; ok && i < body->blocks.items[b].count; i++)
-            if (is_load(&body->blocks.items[b].instrs[i]))
-                ok = add_load(&f, &body->blocks.items[b].instrs[i]);
+    const bool ok = f.origins && f.halves && add_loads(&f);
     free(f.origins);
     free(f.halves);
     return ok;

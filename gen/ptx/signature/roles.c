@@ -74,13 +74,6 @@ static void add_link(graph *g, const wm_ptx_operand *to, const wm_ptx_operand *f
     }
 }
 
-static bool is_any(const wm_ptx_instr *instr, const char *const *names)
-{
-    while (*names && !wm_ptx_is(instr, *names))
-        names++;
-    return *names != NULL;
-}
-
 static void add_links(graph *g, const wm_ptx_instr *instr)
 {
     const wm_ptx_operand *operands = instr->operands;
@@ -105,19 +98,16 @@ static void add_links(graph *g, const wm_ptx_instr *instr)
 
 static void seed_address(graph *g, const wm_ptx_instr *instr, const wm_ptx_operand *address)
 {
-    static const char *const samplers[] = {"tex", "tld4", "txq", NULL};
-    static const char *const surfaces[] = {"suld", "sust", "sured", "suq", NULL};
     const bool may_be_global =
         instr->spaces[0] <= WM_PTX_GLOBAL || instr->spaces[1] == WM_PTX_GLOBAL;
-    if (is_any(instr, samplers))
+    if (wm_ptx_is_any(instr, "tex tld4 txq"))
         seed(g, address->items, IS_TEXTURE);
-    else if (may_be_global && !is_any(instr, surfaces))
+    else if (may_be_global && !wm_ptx_is_any(instr, "suld sust sured suq"))
         seed(g, address->items, IS_BASE);
 }
 
 static void survey(graph *g, const wm_ptx_instr *instr)
 {
-    static const char *const scalers[] = {"mul", "div", "rem", "shl", "shr", NULL};
     const bool converts = wm_ptx_is(instr, "cvt") || wm_ptx_is(instr, "set");
     const wm_ptx_type source = instr->types[converts];
     const bool is_cvta = wm_ptx_is(instr, "cvta");
@@ -138,7 +128,7 @@ static void survey(graph *g, const wm_ptx_instr *instr)
         else if (wm_ptx_type_is_float(source))
             seed(g, operand,
                  source == WM_PTX_BF16 || source == WM_PTX_BF16X2 ? IS_REAL | IS_BFLOAT : IS_REAL);
-        else if (is_any(instr, scalers) || (wm_ptx_is(instr, "mad") && i < 3))
+        else if (wm_ptx_is_any(instr, "mul div rem shl shr") || (wm_ptx_is(instr, "mad") && i < 3))
             seed(g, operand, IS_SCALED);
     }
 }
@@ -252,9 +242,8 @@ bool wm_ptx_find_roles(const wm_ptx_body *body, wm_ptx_reads *reads)
                .node_count = body->registers.count};
     if (!g.nodes)
         return false;
-    for (size_t b = 0; b < body->blocks.count; b++)
-        for (uint32_t i = 0; i < body->blocks.items[b].count; i++)
-            survey(&g, &body->blocks.items[b].instrs[i]);
+    WM_PTX_FOR_EACH_INSTR (instr, body)
+        survey(&g, instr);
     for (size_t i = 0; i < reads->count; i++)
         seed_read(&g, &reads->items[i]);
     for (uint32_t mark = MAY_POINT; mark <= IS_BFLOAT; mark *= 2)

@@ -22,7 +22,7 @@ wm_ptx_field wm_ptx_field_of(const wm_declarator *declared)
         return (wm_ptx_field){
             0, 8, declared->is_pointer ? WM_PTX_ROLE_POINTER : WM_PTX_ROLE_TEXTURE, WM_PTX_U64};
     const wm_ptx_type type = declared->scalar;
-    return (wm_ptx_field){0, wm_ptx_type_bits(type) / 8,
+    return (wm_ptx_field){0, wm_ptx_type_bytes(type),
                           wm_ptx_type_is_float(type) ? WM_PTX_ROLE_REAL : WM_PTX_ROLE_INTEGER,
                           type};
 }

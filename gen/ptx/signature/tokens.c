@@ -1,9 +1,10 @@
 #include "gen/ptx/signature/tokens.h"
 
+#include <string.h>
+
 static bool is_name_part(char c)
 {
-    return wm_is_digit(c) || ((c | ' ') >= 'a' && (c | ' ') <= 'z') || c == '_' || c == '$' ||
-           (c & 0x80);
+    return wm_is_name_character(c) || c == '$' || (c & 0x80);
 }
 
 static bool starts(const wm_scanner *s, const char *at, const char *text)

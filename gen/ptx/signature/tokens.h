@@ -2,8 +2,6 @@
 #ifndef WM_GEN_PTX_SIGNATURE_TOKENS_H
 #define WM_GEN_PTX_SIGNATURE_TOKENS_H
 
-#include <string.h>
-
 #include "base/text.h"
 
 /* Comments are skipped, and so are the preprocessor's lines, which start as Python's comments do.

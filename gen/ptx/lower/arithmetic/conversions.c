@@ -7,11 +7,9 @@ static wm_reg extended(const wm_ptx_operation *o, wm_reg value)
 {
     const uint32_t bits = wm_ptx_type_bits(o->step->instr->types[0]);
     const wm_ptx_operand *to = o->step->instr->operands;
-    const wm_ptx_register *registers = o->step->lowering->body->registers.items;
-    if (to->kind == WM_PTX_REGISTER && wm_ptx_type_bits(registers[to->index].type) <= bits)
+    if (to->kind == WM_PTX_REGISTER && wm_ptx_register_bits(o->step->lowering->body, to) <= bits)
         return value;
-    const wm_type as_bits = bits == 16 ? WM_U16 : bits == 32 ? WM_U32 : WM_U64;
-    return wm_ptx_widen(o, wm_type_is_float(o->type) ? as_bits : o->type, value);
+    return wm_ptx_widen(o, wm_type_is_float(o->type) ? wm_word_type(bits / 8) : o->type, value);
 }
 
 static wm_reg between_integers(wm_ptx_operation *o)

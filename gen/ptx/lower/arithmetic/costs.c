@@ -61,20 +61,20 @@ void wm_ptx_set_usual_cost(const wm_ptx_operation *o)
     } else if (wm_type_is_float(type)) {
         const bool is_double = type == WM_F64;
         /* Floats are compared in the integer pipe. */
-        if (is_double || !wm_ptx_among(instr->name, "setp set min max"))
+        if (is_double || !wm_ptx_is_any(instr, "setp set min max"))
             step->pipe = is_double ? WM_CLASS_DOUBLE : WM_CLASS_FLOAT;
-        step->specials = wm_ptx_among(instr->name, "div rcp sqrt rsqrt");
+        step->specials = wm_ptx_is_any(instr, "div rcp sqrt rsqrt");
     } else if (instr->flags & WM_PTX_MULTIPLIES) {
         step->pipe = wm_type_bits(type) == 64 ? WM_CLASS_WIDE : WM_CLASS_MULTIPLY;
         step->cost = 1;
-    } else if (wm_ptx_among(instr->name, "mul mad mul24 mad24 dp4a dp2a")) {
+    } else if (wm_ptx_is_any(instr, "mul mad mul24 mad24 dp4a dp2a")) {
         step->pipe = wm_ptx_has(instr, "wide") || wm_ptx_has(instr, "hi") ? WM_CLASS_WIDE
                                                                           : WM_CLASS_MULTIPLY;
-    } else if (wm_ptx_among(instr->name, "div rem")) {
+    } else if (wm_ptx_is_any(instr, "div rem")) {
         step->takes_either_pipe = true;
         set_division_cost(o);
     } else {
-        step->takes_either_pipe = wm_ptx_among(instr->name, "add sub neg shl");
-        step->specials = wm_ptx_among(instr->name, "popc clz brev bfind");
+        step->takes_either_pipe = wm_ptx_is_any(instr, "add sub neg shl");
+        step->specials = wm_ptx_is_any(instr, "popc clz brev bfind");
     }
 }

@@ -12,7 +12,7 @@ static wm_ptx_type part_type(const wm_ptx_operation *o, const wm_ptx_operand *ve
     const uint32_t bits = wm_type_bits(o->type);
     if ((vector->count != 2 && vector->count != MOST_PARTS) || bits < 8 * vector->count)
         return WM_PTX_NO_TYPE;
-    return WM_PTX_B8 + wm_lowest_bit(bits / vector->count / 8);
+    return wm_ptx_bits_type(bits / vector->count);
 }
 
 static wm_reg pack(const wm_ptx_operation *o, const wm_ptx_operand *from, wm_ptx_type type)
