@@ -33,6 +33,23 @@ static void test_messages_give_the_right_form(void)
         "--block 128");
 }
 
+static void test_names_beyond_those_of_c(void)
+{
+    write_text("odd.cu", "__global__ void k(int *größe, int *out) {}\n");
+    write_text("odd.ptx", ".version 8.0\n.target sm_90\n.file 1 \"odd.cu\"\n.global .u32 t$1;\n"
+                          ".entry k(.param .u64 a, .param .u64 b) {\n.loc 1 1 0\n"
+                          ".reg .b32 %r<2>; .reg .b64 %rd<2>;\n"
+                          "ld.param.u64 %rd0, [a]; ld.param.u64 %rd1, [b];\n"
+                          "ld.global.u32 %r0, [%rd0]; ld.global.u32 %r1, [t$1];\n"
+                          "add.u32 %r0, %r0, %r1; mad.wide.u32 %rd1, %r0, 4, %rd1;\n"
+                          "st.global.u32 [%rd1], 1; ret; }\n");
+    const wm_error example = failure_of(wm_analyze, "odd.ptx", "regs=32");
+    EXPECT_CONTAINS("a parameter", example.message, "größe=rand:");
+    EXPECT_CONTAINS("a variable", example.message, "t$1=buf");
+    wm_result_free(analyzed("odd.ptx", "regs=32 grid=1 block=32 arg=größe=buf arg=t$1=7 "
+                                       "arg=out=@größe"));
+}
+
 static void expect_warning(const char *workload, const char *options, const char *part, bool wanted)
 {
     wm_result *result = analyzed(workload, options);
@@ -79,5 +96,6 @@ static void test_a_source_that_is_newer_than_its_ptx(void)
     expect_warning("k.ptx", ONE_WARP, "k.cu has changed", true);
 }
 
-TEST_MAIN(TEST(test_messages_give_the_right_form), TEST(test_launches_that_look_wrong),
-          TEST(test_bytes_that_get_integers), TEST(test_a_source_that_is_newer_than_its_ptx))
+TEST_MAIN(TEST(test_messages_give_the_right_form), TEST(test_names_beyond_those_of_c),
+          TEST(test_launches_that_look_wrong), TEST(test_bytes_that_get_integers),
+          TEST(test_a_source_that_is_newer_than_its_ptx))

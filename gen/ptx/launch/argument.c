@@ -1,6 +1,7 @@
 #include "gen/ptx/launch/argument.h"
 
 #include "gen/ptx/binding.h"
+#include "gen/ptx/signature/tokens.h"
 
 enum { MOST_FIELDS = 3 };
 
@@ -66,7 +67,7 @@ static wm_status parse_items(parser *p, wm_span text, wm_form *form)
     rest = inside;
     for (uint32_t i = 0; i < form->count && wm_expression_split(&rest, ',', &piece); i++) {
         wm_span value = piece;
-        if (take_label(&value, wm_identifier_length(piece)))
+        if (take_label(&value, wm_source_name_length(piece)))
             return wm_fail(p->err, WM_ERR_USAGE,
                            "'%.*s': PTX does not keep the names of members; give them in order, as "
                            "in {ptr, 64}",
@@ -84,7 +85,7 @@ static wm_status parse_items(parser *p, wm_span text, wm_form *form)
 static wm_status parse_alias(parser *p, wm_span text, wm_form *form)
 {
     text = after(text, 1);
-    const size_t length = wm_identifier_length(text);
+    const size_t length = wm_source_name_length(text);
     const wm_span offset = after(text, length);
     if (!length || (offset.length && !strchr("+-", offset.start[0])))
         return wm_fail(p->err, WM_ERR_USAGE,
@@ -248,7 +249,7 @@ wm_status wm_argument_parse(const char *text, wm_expression_store *store, wm_arg
     if (!text)
         return wm_fail_memory(err);
     const wm_span whole = wm_span_trim(wm_span_of(text));
-    const size_t length = wm_identifier_length(whole);
+    const size_t length = wm_source_name_length(whole);
     wm_span value = whole;
     if (take_label(&value, length)) {
         argument->name = wm_arena_text(&store->arena, whole.start, length);

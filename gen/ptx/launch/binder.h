@@ -90,6 +90,8 @@ wm_status wm_bind_pointer(wm_binder *b, const wm_image *image, uint64_t offset, 
 /* For contents that were not given. NULL without memory. */
 const char *wm_ask_for_contents(wm_binder *b, const char *name, const char *before,
                                 const char *after);
+/* Whether the executor failed with that message for `name`. */
+bool wm_asks_for_contents(const wm_error *err, const char *name);
 
 /* ---- contents.c ---- */
 

@@ -1,7 +1,10 @@
 /* The buffers that pointers lead to. */
 #include <inttypes.h>
+#include <stdio.h>
 
 #include "gen/ptx/launch/binder.h"
+
+#define QUESTION "what '%s' "
 
 const char *wm_ask_for_contents(wm_binder *b, const char *name, const char *before,
                                 const char *after)
@@ -10,11 +13,19 @@ const char *wm_ask_for_contents(wm_binder *b, const char *name, const char *befo
         wm_arena_printf(&b->scope.arena, "--arg %s%s=%s", *after ? "'" : "", name, before);
     return flag ? wm_arena_printf(
                       &b->scope.arena,
-                      "what '%s' %s decides an address or a branch, but was not given\n"
+                      QUESTION
+                      "%s decides an address or a branch, but was not given\n"
                       "Use %srand:COUNT:MOD%s or %sfile:PATH%s, or %sbuf%s to assume zeros.\nZeros "
                       "will do if only a math function such as cosf branches on it.",
                       name, *after ? "points to" : "holds", flag, after, flag, after, flag, after)
                 : NULL;
+}
+
+bool wm_asks_for_contents(const wm_error *err, const char *name)
+{
+    char question[sizeof err->message];
+    snprintf(question, sizeof question, QUESTION, name);
+    return strstr(err->message, question) != NULL;
 }
 
 /* A pointer inside a struct or a list is named after its byte, as in "p.8". */

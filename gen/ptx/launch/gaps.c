@@ -1,9 +1,9 @@
 /* Finds what a launch lacks, and makes up options in its place. These are tried out on one block,
  * so that the example also has the contents that the kernel turns out to need. */
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "gen/ptx/launch/binder.h"
+#include "gen/ptx/signature/tokens.h"
 #include "traces/walk.h"
 
 enum { MOST_NAMED = 6, MOST_TRIALS = 24, TRIAL_INSTRUCTIONS = 200000 };
@@ -15,9 +15,7 @@ typedef struct {
     uint32_t threads;      /* 0 for the usual block */
 } attempt;
 
-/* The first size keeps even a matrix product short. The others are for expressions such as n /
- * 1024.
- */
+/* The first size keeps even a matrix product short. Larger ones suit sizes such as n / 1024. */
 static const attempt attempts[] = {{256, false, 0},  {256, true, 0},   {256, false, 128},
                                    {256, false, 32}, {4096, false, 0}, {1 << 20, false, 0}};
 
@@ -118,7 +116,7 @@ static wm_status add_argument(example *e, uint32_t index)
 {
     wm_buffer text = {0};
     const char *name = e->b->kernel->names[index];
-    if (wm_identifier_length(wm_span_of(name)) == strlen(name))
+    if (wm_source_name_length(wm_span_of(name)) == strlen(name))
         wm_buffer_printf(&text, "%s=", name);
     else
         wm_buffer_printf(&text, "arg%u=", index);
@@ -173,19 +171,15 @@ static wm_status compose(example *e)
     return WM_OK;
 }
 
-/* Whether the message asks for contents that the example can add. */
-static bool learn_from(example *e, const char *message)
+/* Whether the error asks for contents that the example can add. */
+static bool learn_from(example *e, const wm_error *outcome)
 {
     const wm_binder *b = e->b;
-    const char *flag = strstr(message, "--arg ");
-    wm_span name = wm_span_of(flag ? flag + strlen("--arg ") : "");
-    wm_span_skip(&name, "'");
-    char text[256];
-    snprintf(text, sizeof text, "%.*s", (int)wm_identifier_length(name), name.start);
-    const uint32_t index = wm_ptx_kernel_find(b->kernel, text);
-    if (index == WM_NONE || b->slots[index].form || e->needs_contents[index])
-        return false;
-    return e->needs_contents[index] = true;
+    for (uint32_t i = 0; i < b->kernel->body->variables.count; i++)
+        if (b->kernel->names[i] && !b->slots[i].form && !e->needs_contents[i] &&
+            wm_asks_for_contents(outcome, b->kernel->names[i]))
+            return e->needs_contents[i] = true;
+    return false;
 }
 
 static wm_status drop_events(void *context, uint64_t block, uint32_t warp, const wm_event *events,
@@ -243,7 +237,7 @@ static wm_status make_example(example *e)
         if (status == WM_ERR_USAGE)
             return (*b->err = outcome).status;
         if (status == WM_ERR_LAUNCH ? failures++ == WM_ARRAY_LEN(attempts)
-                                    : status != WM_ERR_INPUT || !learn_from(e, outcome.message))
+                                    : status != WM_ERR_INPUT || !learn_from(e, &outcome))
             break;
     }
     return WM_OK;

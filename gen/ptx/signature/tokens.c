@@ -7,6 +7,14 @@ static bool is_name_part(char c)
     return wm_is_name_character(c) || c == '$' || (c & 0x80);
 }
 
+size_t wm_source_name_length(wm_span text)
+{
+    size_t length = 0;
+    while (length < text.length && is_name_part(text.start[length]))
+        length++;
+    return length && wm_is_digit(text.start[0]) ? 0 : length;
+}
+
 static bool starts(const wm_scanner *s, const char *at, const char *text)
 {
     return (size_t)(s->end - at) >= strlen(text) && memcmp(at, text, strlen(text)) == 0;
@@ -83,7 +91,7 @@ bool wm_scan_at_any(const wm_scanner *s, const char *words)
 
 bool wm_scan_at_name(const wm_scanner *s)
 {
-    return !wm_scan_done(s) && is_name_part(*s->token.start) && !wm_is_digit(*s->token.start);
+    return wm_source_name_length(s->token) != 0;
 }
 
 bool wm_scan_accept(wm_scanner *s, const char *text)

@@ -4,6 +4,9 @@
 
 #include "base/text.h"
 
+/* The length of the name that `text` starts with, or 0. It may have $ and letters beyond ASCII. */
+size_t wm_source_name_length(wm_span text);
+
 /* Comments are skipped, and so are the preprocessor's lines, which start as Python's comments do.
  */
 typedef struct {
