@@ -7,6 +7,7 @@
 #include "api/operand.h"
 #include "api/options.h"
 #include "api/profile/profile.h"
+#include "api/saved.h"
 #include "api/workload.h"
 
 typedef struct {
@@ -114,7 +115,7 @@ static const char *side_name(const diff_task *task, wm_side side)
 static wm_status read_profile(wm_operand *operand, wm_diff *diff, wm_error *err)
 {
     wm_buffer text = {0};
-    wm_status status = wm_operand_read(operand, &text, err);
+    wm_status status = wm_input_read_text(operand->input, WM_LARGEST_SAVED_FILE, &text, err);
     if (status == WM_OK)
         status = wm_profile_parse(name_of(operand), wm_buffer_span(&text), &diff->profile, err);
     wm_buffer_free(&text);

@@ -6,13 +6,13 @@
 
 #include "api/options.h"
 #include "api/profile/profile.h"
+#include "api/saved.h"
 #include "api/workload.h"
 #include "base/loose_text.h"
-#include "reports/json/read.h"
 #include "traces/trace.h"
 
 /* A profiled program's own output comes before the table. */
-enum { LONGEST_PREAMBLE = 64 << 20, LARGEST_FILE = 1 << 30 };
+enum { LONGEST_PREAMBLE = 64 << 20 };
 enum { NAMED_JOBS = 10 };
 
 void wm_operand_free(wm_operand *operand)
@@ -20,8 +20,7 @@ void wm_operand_free(wm_operand *operand)
     if (!operand)
         return;
     wm_workload_free(operand->workload);
-    if (operand->input)
-        wm_input_close(operand->input);
+    wm_input_close(operand->input);
     free(operand);
 }
 
@@ -122,11 +121,6 @@ wm_workload *wm_operand_workload(wm_operand *operand)
     return operand->workload;
 }
 
-wm_status wm_operand_read(wm_operand *operand, wm_buffer *text, wm_error *err)
-{
-    return wm_input_read_text(operand->input, LARGEST_FILE, text, err);
-}
-
 static void refuse_plan(const char *name, const wm_result *plan, wm_error *err)
 {
     wm_buffer jobs = {0};
@@ -156,11 +150,7 @@ wm_result *wm_operand_result(wm_operand *operand, const wm_options *options, wm_
                      name);
         return NULL;
     }
-    wm_buffer text = {0};
-    wm_result *result = wm_operand_read(operand, &text, err) == WM_OK
-                            ? wm_result_parse(name, wm_buffer_span(&text), err)
-                            : NULL;
-    wm_buffer_free(&text);
+    wm_result *result = wm_read_saved_input(operand->input, err);
     if (!result || (!result->jobs.count && !result->failure))
         return result;
     if (result->failure)

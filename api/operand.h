@@ -10,7 +10,4 @@ struct wm_operand {
     wm_input *input; /* of the other two */
 };
 
-/* Appends the whole of a saved result or a profile. */
-wm_status wm_operand_read(wm_operand *operand, wm_buffer *text, wm_error *err);
-
 #endif

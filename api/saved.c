@@ -1,26 +1,50 @@
-/* Opens saved results. Files come in as traces do, so they may be compressed or UTF-16. */
+#include "api/saved.h"
+
 #include <stdlib.h>
 
 #include "reports/batch/join.h"
 #include "reports/json/read.h"
 #include "reports/merge.h"
 #include "reports/params.h"
-#include "traces/input.h"
 
-/* Reading takes several times a file's size in memory, and each parameter is a column. */
-enum { LARGEST_FILE = 1024 * 1024 * 1024, MOST_PARAMS = 1024 };
+enum { MOST_PARAMS = 1024 }; /* each is a column */
 
-static wm_status read_one(const char *path, wm_result **result, wm_error *err)
+/* Passes the result on, or releases it if it has too many parameters. */
+static wm_result *within_limits(wm_result *result, const char *first_path, wm_error *err)
+{
+    if (!result)
+        return NULL;
+    wm_param_list params = {0};
+    const bool listed = wm_list_params(result, &params);
+    free(params.items);
+    if (listed && params.count <= MOST_PARAMS)
+        return result;
+    if (listed)
+        wm_error_set(err, WM_ERR_LIMIT, "%s: %zu different parameters; the limit is %d", first_path,
+                     params.count, MOST_PARAMS);
+    else
+        (void)wm_fail_memory(err);
+    wm_result_free(result);
+    return NULL;
+}
+
+wm_result *wm_read_saved_input(wm_input *input, wm_error *err)
+{
+    const char *name = wm_input_name(input);
+    wm_buffer text = {0};
+    wm_result *result = wm_input_read_text(input, WM_LARGEST_SAVED_FILE, &text, err) == WM_OK
+                            ? wm_result_parse(name, wm_buffer_span(&text), err)
+                            : NULL;
+    wm_buffer_free(&text);
+    return within_limits(result, name, err);
+}
+
+static wm_result *read_one(const char *path, wm_error *err)
 {
     wm_input *input = wm_input_open(path, err);
-    if (!input)
-        return err->status;
-    wm_buffer text = {0};
-    if (wm_input_read_text(input, LARGEST_FILE, &text, err) == WM_OK)
-        *result = wm_result_parse(wm_input_name(input), wm_buffer_span(&text), err);
-    wm_buffer_free(&text);
+    wm_result *result = input ? wm_read_saved_input(input, err) : NULL;
     wm_input_close(input);
-    return *result ? WM_OK : err->status;
+    return result;
 }
 
 static void name_unread(wm_error *faults, const wm_error *first, size_t count)
@@ -41,8 +65,8 @@ static wm_result *read_all(const char *const *paths, size_t count, wm_saved_resu
     bool has_shard = false, goes_on = true;
     for (size_t i = 0; i < count && goes_on; i++) {
         wm_error why = {0};
-        saved[kept].path = paths[i];
-        if (read_one(paths[i], &saved[kept].result, &why) == WM_OK && saved[kept].result) {
+        saved[kept] = (wm_saved_result){paths[i], read_one(paths[i], &why)};
+        if (saved[kept].result) {
             has_shard |= saved[kept++].result->shards.count != 0;
             continue;
         }
@@ -61,25 +85,6 @@ static wm_result *read_all(const char *const *paths, size_t count, wm_saved_resu
     if (faults && kept < count)
         name_unread(faults, &unread, count - kept);
     return result;
-}
-
-/* Passes the result on, or releases it if it has too many parameters. */
-static wm_result *within_limits(wm_result *result, const char *first_path, wm_error *err)
-{
-    if (!result)
-        return NULL;
-    wm_param_list params = {0};
-    const bool listed = wm_list_params(result, &params);
-    free(params.items);
-    if (listed && params.count <= MOST_PARAMS)
-        return result;
-    if (listed)
-        wm_error_set(err, WM_ERR_LIMIT, "%s: %zu different parameters; the limit is %d", first_path,
-                     params.count, MOST_PARAMS);
-    else
-        (void)wm_fail_memory(err);
-    wm_result_free(result);
-    return NULL;
 }
 
 static wm_result *read_saved(const char *const *paths, size_t count, wm_error *faults,

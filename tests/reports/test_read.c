@@ -195,6 +195,11 @@ static void test_too_many_parameters(void)
     wm_error err = {0};
     CU_ASSERT_PTR_NULL(read_path("r.json", &err));
     EXPECT_TEXT("limit", err.message, "r.json: 1025 different parameters; the limit is 1024");
+    wm_operand *operand = wm_operand_open("r.json", &err);
+    REQUIRE(operand, &err);
+    CU_ASSERT_PTR_NULL(wm_operand_result(operand, NULL, &err));
+    EXPECT_TEXT("operand", err.message, "r.json: 1025 different parameters; the limit is 1024");
+    wm_operand_free(operand);
     wm_buffer_free(&params);
     wm_result_free(result);
 }
