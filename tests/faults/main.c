@@ -3,9 +3,10 @@
  * signal, and leave nothing behind.
  *
  * WARPMEM_FAULTS chooses the requests: "all"; "sites", the first from each chain of callers; or a
- * number, the seed of a small share. WARPMEM_FAULTS_IN is text that a scenario's line must contain.
+ * number, the seed of a small share. WARPMEM_FAULTS_IN is a wildcard for the scenarios' lines.
  */
 #include <execinfo.h>
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -96,6 +97,9 @@ static void try_scenario(campaign *all, const scenario *scene)
         if (kind != FAULT_SIGNAL || !(scene->conditions & WITH_FORWARDING))
             (all->sites ? try_in_turn : try_a_share)(all, &known, kind,
                                                      known.clean.books.requests[kind]);
+    if (all->sites)
+        fprintf(stderr, "%u allocations, %u writes: %s\n", known.clean.books.requests[FAULT_MEMORY],
+                known.clean.books.requests[FAULT_WRITE], scene->line);
     free_trial(&known.before);
     free_trial(&known.clean);
 }
@@ -113,7 +117,7 @@ static void every_fault_ends_cleanly(void)
     backtrace(&(void *){NULL}, 1);
     make_inputs();
     for (const scenario *scene = scenarios; scene->line; scene++)
-        if (!part || strstr(scene->line, part))
+        if (!part || fnmatch(part, scene->line, 0) == 0)
             try_scenario(&all, scene);
     printf("\nfailed %" PRIu64 " allocations, %" PRIu64 " writes, %" PRIu64 " reads and %" PRIu64
            " starts once, and %" PRIu64 " for good; sent %" PRIu64 " signals\n",

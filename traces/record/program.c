@@ -74,7 +74,8 @@ static wm_status spawn(wm_program *program, const char *const *words, char **env
         posix_spawnp(&process, words[0], NULL, &attributes, (char *const *)words, environment);
     posix_spawnattr_destroy(&attributes);
     if (code)
-        return wm_fail(err, WM_ERR_INPUT, "%.200s: cannot run: %s", words[0], strerror(code));
+        return wm_fail(err, code == EAGAIN || wm_is_system_failure(code) ? WM_ERR_IO : WM_ERR_INPUT,
+                       "%.200s: cannot run: %s", words[0], strerror(code));
     program->process = process;
     return WM_OK;
 }
