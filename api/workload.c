@@ -175,6 +175,8 @@ static wm_status accept_cuda(wm_workload *workload, wm_span head, wm_error *err)
 {
     char stored[16];
     FILE *file = workload->can_reopen ? fopen(workload->name, "rbe") : NULL;
+    if (workload->can_reopen && !file)
+        return wm_fail_errno(err, errno, "open", workload->name);
     const size_t length = file ? fread(stored, 1, sizeof stored, file) : 0;
     if (file)
         fclose(file);

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include "base/output.h"
 #include "result/result.h"
@@ -222,7 +223,11 @@ static wm_status unpack(const wm_journal *journal, const record_head *whole, wm_
     wm_buffer_repeat(text, ' ', whole->text_bytes);
     if (text->failed)
         return wm_fail_memory(err);
-    if (ZSTD_decompress(text->bytes, text->length, whole + 1, whole->packed_bytes) != text->length)
+    const size_t length =
+        ZSTD_decompress(text->bytes, text->length, whole + 1, whole->packed_bytes);
+    if (ZSTD_getErrorCode(length) == ZSTD_error_memory_allocation)
+        return wm_fail_memory(err);
+    if (length != text->length)
         return wm_fail(err, WM_ERR_IO, "%.600s was changed during the run; run again",
                        journal->path);
     return WM_OK;

@@ -2,9 +2,9 @@
  * ignored. A key that is added to the format must be optional here, or older files stop opening. */
 #include "reports/json/read.h"
 
-#include <errno.h>
 #include <inttypes.h>
 
+#include "base/json.h"
 #include "base/loose_text.h"
 #include "reports/json/read_entry.h"
 #include "reports/json/records.h"
@@ -116,11 +116,7 @@ static wm_status load(const char *name, wm_span json, json_t **document, wm_erro
         return wm_fail(err, WM_ERR_INPUT, "%s: %s%s", name, content.length ? "" : "empty, so ",
                        advice);
     json_error_t fault = {0};
-    errno = 0;
-    *document = json_loadb(json.start, json.length, JSON_REJECT_DUPLICATES, &fault);
-    /* jansson reports some failed allocations as faults in the text, or not at all. */
-    if (errno == ENOMEM || (!*document && !*fault.text))
-        return wm_fail_memory(err);
+    WM_TRY(wm_json_load(json, JSON_REJECT_DUPLICATES, document, &fault, err));
     if (!*document)
         return wm_fail(err, WM_ERR_INPUT, "%s:%d:%d: the JSON is %s: %s", name,
                        fault.line + title_lines, fault.column,

@@ -1,7 +1,7 @@
 /* CUTracer's usual form: a JSON object a line, with its keys in any order. */
-#include <jansson.h>
 #include <stdio.h>
 
+#include "base/json.h"
 #include "traces/cutracer/cutracer.h"
 #include "traces/cutracer/json_line.h"
 #include "traces/cutracer/reader.h"
@@ -26,13 +26,20 @@ static wm_status read_name(json_reader *reader, const wm_ndjson_line *line, wm_e
                                  : WM_KEY_unmangled_name;
     if (!wm_ndjson_string(line, id).length)
         return WM_OK;
-    json_t *name =
-        json_loadb(line->values[id].start, line->values[id].length, JSON_DECODE_ANY, NULL);
-    if (!name)
-        return wm_ndjson_fail(line, id, err);
+    wm_buffer text = {0};
+    wm_buffer_printf(&text, "{\"name\":%.*s}", (int)line->values[id].length,
+                     line->values[id].start);
+    json_t *object = NULL;
+    json_error_t fault;
+    const wm_status status = text.failed
+                                 ? wm_fail_memory(err)
+                                 : wm_json_load(wm_buffer_span(&text), 0, &object, &fault, err);
+    wm_buffer_free(&text);
+    if (!object)
+        return status == WM_OK ? wm_ndjson_fail(line, id, err) : status;
     reader->common.name = wm_arena_string(&reader->common.records.holder->import->launch.arena,
-                                          json_string_value(name));
-    json_decref(name);
+                                          json_string_value(json_object_get(object, "name")));
+    json_decref(object);
     return reader->common.name ? WM_OK : wm_fail_memory(err);
 }
 

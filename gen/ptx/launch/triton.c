@@ -1,7 +1,7 @@
 /* Triton's cache has NAME.json beside NAME.ptx. Only that says how much shared memory it needs. */
-#include <jansson.h>
 #include <sys/stat.h>
 
+#include "base/json.h"
 #include "base/loose_text.h"
 #include "gen/ptx/launch/kernel.h"
 #include "traces/input.h"
@@ -46,7 +46,8 @@ static wm_status parse_metadata(wm_ptx_kernel *kernel, const char *path, const w
     json_error_t fault;
     wm_span json = wm_buffer_span(text);
     const int title_lines = (int)wm_span_skip_title(&json, "{");
-    json_t *root = json_loadb(json.start, json.length, 0, &fault);
+    json_t *root = NULL;
+    WM_TRY(wm_json_load(json, 0, &root, &fault, err));
     if (!root)
         return wm_fail(err, WM_ERR_INPUT,
                        "%s:%d: Triton's metadata is damaged: %s; copy the file again, or remove it "
