@@ -74,6 +74,7 @@ def records(data: Json, key: str, rows_of: Callable[[Json], Iterable[Record]]) -
         lead = {"entry": number, **{each: job[each] for each in ("job", "gpu") if each in job}}
         lead |= {"name": entry["name"], "workload": entry["workload"] or job["workload"]}
         lead |= {"result_partial": job["partial"], **_shape("block", entry["block"])}
+        lead["sampled"] = entry.get("sampled", False)
         rows += [(lead, entry["params"], row) for row in rows_of(entry)]
     taken = {column for lead, _, row in rows for column in (*lead, *row)}
     return [
