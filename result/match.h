@@ -27,6 +27,10 @@ bool wm_match_entries(const wm_result *before, const wm_result *after, wm_arena 
 
 /* ---- match_sites.c ---- */
 
+/* The name by which another run knows the site's array. A trace names an allocation by its
+ * address, which changes from run to run, and so gives "". */
+const char *wm_lasting_array_name(const wm_site_result *site);
+
 /* The sites of one line that share an array, a space and an operation, such as the copies that
  * unrolling makes. A site with no line stands for itself. */
 typedef struct {

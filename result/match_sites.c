@@ -2,7 +2,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "result/array_name.h"
 #include "result/match.h"
 #include "result/source_code.h"
 
@@ -15,6 +14,11 @@ typedef struct {
     line_list lines[WM_SIDE_COUNT];
     wm_side lacks_text; /* in a pass by id, the side whose lines must have none */
 } site_matcher;
+
+const char *wm_lasting_array_name(const wm_site_result *site)
+{
+    return site->array[0] == '0' && site->array[1] == 'x' ? "" : site->array;
+}
 
 static void add_access_to_key(wm_index *key, const wm_site_result *site)
 {

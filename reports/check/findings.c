@@ -3,7 +3,6 @@
 
 #include "reports/check/judge.h"
 #include "reports/check/places.h"
-#include "result/array_name.h"
 #include "result/match.h"
 
 /* A note about PTX ends in "(first at FILE:LINE)". */

@@ -9,6 +9,7 @@
 #include <sys/stat.h>
 
 #include "base/names/name.h"
+#include "result/source_code.h"
 
 enum { LARGEST_SOURCE = 16 << 20, MOST_ENTRIES_SEARCHED = 200000, BYTES_COMPARED = 40 };
 
@@ -65,13 +66,6 @@ static wm_span quoted_line(wm_locator *locator, const char *path, const wm_line_
     return agrees ? line : wm_span_of("");
 }
 
-static bool ends_in_file(const char *path, const char *file)
-{
-    const size_t length = strlen(path), wanted = strlen(file);
-    return length >= wanted && strcmp(path + length - wanted, file) == 0 &&
-           (length == wanted || path[length - wanted - 1] == '/');
-}
-
 static const char *try_folder(wm_locator *locator, wm_span folder, const wm_line_result *line)
 {
     const bool needs_slash = folder.length && folder.start[folder.length - 1] != '/';
@@ -112,7 +106,7 @@ static const char *find_below_root(wm_locator *locator, const wm_line_result *li
         note_failure(locator, entry->fts_errno, entry->fts_path);
         if (entry->fts_info == FTS_D && entry->fts_level && entry->fts_name[0] == '.') {
             fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_F && ends_in_file(entry->fts_path, line->file)) {
+        } else if (entry->fts_info == FTS_F && wm_path_ends_in(entry->fts_path, line->file)) {
             wm_span found = wm_span_of(entry->fts_path);
             wm_span_skip(&found, "./");
             const char *candidate = wm_doc_printf(locator->doc, "%s", found.start);
@@ -130,7 +124,7 @@ static const char *find_file(wm_locator *locator, const char *workload, const wm
 {
     const char *named =
         wm_doc_printf(locator->doc, "%s",
-                      !line->line || ends_in_file(workload, line->file) ? workload : line->file);
+                      !line->line || wm_path_ends_in(workload, line->file) ? workload : line->file);
     /* A built-in pattern and the text of -e have no file. */
     const bool has_file = line->line && strpbrk(workload, "./") != NULL;
     if (!has_file || quoted_line(locator, named, line).length)

@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-#include "result/array_name.h"
-
 typedef struct {
     const wm_access_line *line;
     wm_line_pair *pair;
