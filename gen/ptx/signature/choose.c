@@ -79,14 +79,23 @@ static name_key key_of(catalogue *c, wm_cxx_name name)
                       normalize_parameters(c, name.parameters)};
 }
 
-static catalogue catalogue_of(const wm_ptx_module *module)
+/* Whether the symbol has the word that `plain` starts with, as that of any such kernel does. */
+static bool may_be_called(const wm_ptx_function *function, wm_span plain)
+{
+    const size_t length = wm_identifier_length(plain);
+    return !plain.start || memmem(function->name, strlen(function->name), plain.start, length);
+}
+
+/* Of the kernels that may be called `plain`, or of all if that is empty. A sweep can name many of a
+ * file's kernels, and demangling all for each would cost the product. */
+static catalogue catalogue_of(const wm_ptx_module *module, wm_span plain)
 {
     catalogue c = {0};
     c.kernels = wm_arena_alloc(&c.arena, module->functions.count, sizeof *c.kernels);
     c.failed = !c.kernels;
     for (size_t i = 0; c.kernels && i < module->functions.count; i++) {
         const wm_ptx_function *function = &module->functions.items[i];
-        if (!function->is_entry || !function->has_body)
+        if (!function->is_entry || !function->has_body || !may_be_called(function, plain))
             continue;
         kernel *added = &c.kernels[c.count++];
         added->entry = function;
@@ -193,7 +202,10 @@ static const char *shortest_name(catalogue *c, const kernel *k)
 const char *wm_ptx_kernel_name(const wm_ptx_module *module, const wm_ptx_function *entry,
                                wm_arena *arena)
 {
-    catalogue c = catalogue_of(module);
+    wm_cxx_name own;
+    if (!wm_cxx_name_demangle(entry->name, arena, &own))
+        return NULL;
+    catalogue c = catalogue_of(module, may_be_called(entry, own.plain) ? own.plain : (wm_span){0});
     const char *name = entry->name;
     for (size_t i = 0; i < c.count; i++)
         if (c.kernels[i].entry == entry)
@@ -257,11 +269,20 @@ static wm_status choose(catalogue *c, const char *file, const char *wanted,
                    wanted, found.count, file, list(c, found));
 }
 
-wm_status wm_ptx_choose_kernel(const wm_ptx_module *module, const char *wanted,
-                               const wm_ptx_function **entry, wm_error *err)
+static wm_status choose_among(const wm_ptx_module *module, wm_span plain, const char *wanted,
+                              const wm_ptx_function **entry, wm_error *err)
 {
-    catalogue c = catalogue_of(module);
+    catalogue c = catalogue_of(module, plain);
     const wm_status status = choose(&c, module->file, wanted, entry, err);
     wm_arena_free(&c.arena);
     return c.failed ? wm_fail_memory(err) : status;
+}
+
+wm_status wm_ptx_choose_kernel(const wm_ptx_module *module, const char *wanted,
+                               const wm_ptx_function **entry, wm_error *err)
+{
+    const wm_span plain = wm_cxx_name_split(wm_span_trim(wm_span_of(wanted ? wanted : ""))).plain;
+    const wm_status status = choose_among(module, plain, wanted, entry, err);
+    /* A refusal lists other kernels. */
+    return status == WM_ERR_USAGE ? choose_among(module, (wm_span){0}, wanted, entry, err) : status;
 }
