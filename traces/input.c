@@ -6,6 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "traces/filler.h"
+
 struct wm_input {
     wm_layers layers;
     wm_pieces *pieces; /* NULL until reading starts */
@@ -127,14 +129,23 @@ wm_status wm_input_read(wm_input *input, void *bytes, size_t length, size_t *got
     return WM_OK;
 }
 
+static bool is_blank(const char *bytes, size_t length)
+{
+    while (length && (uint8_t)bytes[length - 1] <= ' ')
+        length--;
+    return length == 0;
+}
+
 wm_status wm_input_read_text(wm_input *input, size_t limit, wm_buffer *text, wm_error *err)
 {
     char piece[4096];
-    size_t total = 0;
+    wm_filler_count count = {0};
     for (size_t got = sizeof piece; got == sizeof piece;) {
         WM_TRY(wm_input_read(input, piece, sizeof piece, &got, err));
-        total += got;
-        if (total > limit)
+        *(wm_input_is_packed(input) && is_blank(piece, got) ? &count.filler : &count.useful) += got;
+        if (wm_filler_check(count, err) != WM_OK)
+            return wm_error_prefix(err, "%s: ", wm_input_name(input));
+        if (count.useful + count.filler > limit)
             return wm_fail(err, WM_ERR_LIMIT, "%s: it is longer than the limit of %zu bytes",
                            wm_input_name(input), limit);
         wm_buffer_add(text, piece, got);

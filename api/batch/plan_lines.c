@@ -109,6 +109,9 @@ static wm_status sort_line(scanner *s, char *buffer, size_t size)
         return WM_OK;
     /* inih takes a full buffer for part of a line, and an indented line for more of a value. */
     snprintf(buffer, size - 2, "%.*s", (int)line.length, line.start);
+    if (!strpbrk(buffer, "=:") && memchr(line.start, '=', line.length))
+        return wm_fail(s->err, WM_ERR_LIMIT, "the key is longer than the limit of %zu bytes",
+                       strlen(buffer) - 1);
     if (!strpbrk(buffer, "=:"))
         return wm_fail(s->err, WM_ERR_INPUT, "expected `key = value` or `[job]`, but found '%.*s'",
                        WM_SPAN_ARGS(line));

@@ -11,6 +11,11 @@
 #include "traces/wmt/chunks.h"
 
 enum { MIB = 1 << 20 };
+#ifdef WARPMEM_SLOWED
+enum { MOST_SECONDS = 100 };
+#else
+enum { MOST_SECONDS = 10 };
+#endif
 
 #define ARRAY "global float a[64];\n"
 #define PTX(body) PTX_MODULE PTX_ENTRY("k") body PTX_END
@@ -25,8 +30,8 @@ enum { MIB = 1 << 20 };
 
 static outcome run_capped(const char *line)
 {
-    return run_warpmem_in((surroundings){.most_memory = 640 * (uint64_t)MIB, .most_seconds = 20},
-                          line);
+    return run_warpmem_in(
+        (surroundings){.most_memory = 640 * (uint64_t)MIB, .most_seconds = MOST_SECONDS}, line);
 }
 
 static void expect_quick_refusal(const char *line, const char *limit)
@@ -56,6 +61,7 @@ static void each_limit_is_named(void)
         {A_LOAD, ANALYZE "` --set p~=1`", 257, "more than 256 parameters"},
         {A_LOAD, ANALYZE "` -D m~`", 1025, "more than 1024 macros"},
         {A_LOAD, ANALYZE " --smem `(`1`)`", 65, "more than 64 operations"},
+        {A_LOAD, ANALYZE "` -D m~=m^` -D m$=1 --smem m0", 33, "more than 32 values"},
         {A_LOAD, "sweep` in`", 4097, "1 to 4096 workloads"},
         {A_LOAD, "sweep in --kernel `k~,`k", 1024, "more than 1024 kernels"},
         {A_LOAD, "sweep in --shard 0/100001", 0, "1 to 100000 shards"},
@@ -75,6 +81,8 @@ static void each_limit_is_named(void)
         {"int x = 1`+threadIdx.x`;", ANALYZE, 1025, "more than 1024 operations"},
         {"float x[1025];", ANALYZE, 0, "the most is 4096"},
         {"global char a[1L << 41];", ANALYZE, 0, "1 TiB"},
+        {"global char a[4] offset (1 << 30) + 1;", ANALYZE, 0, "at most 1073741824"},
+        {"shared char a[(16 << 20) + 1];", ANALYZE, 0, "the most is 16777216"},
         {"local char a[(512 << 10) + 1];", ANALYZE, 0, "the most is 524288"},
         {"constant char a[65537];", ANALYZE, 0, "the most is 65536"},
 
@@ -88,10 +96,18 @@ static void each_limit_is_named(void)
         {PTX_MODULE ".func f0() { ret; }\n`.func f^() { call f~; call f~; ret; }\n`" PTX_ENTRY(
              "k") "call f$;" PTX_END,
          ONE_WARP, 40, "more than 524288 instructions"},
+        {PTX_MODULE ".global .u8 a`[1]`;", ONE_WARP, 17, "at most 16 dimensions"},
+        {PTX_MODULE ".func f() { call f; ret; }\n.entry k() { call f; ret; }", ONE_WARP, 0,
+         "limit is 64 levels"},
+        {PTX(""), ONE_WARP " --arg each:268435457:i", 0, "at most 268435456 elements"},
         {PTX(""), ONE_WARP "` --arg 1`", 4097, "more than 4096 arguments"},
         {PTX(""), ONE_WARP " --arg buf:274877906945", 0, "to 274877906944"},
         {PTX(""), ONE_WARP " --arg `{`1`}`", 5, "more than 4 deep"},
 
+        {CSV_HEADER ",site\n`global,load,4,0,~\n`", ANALYZE, MIB + 1,
+         "more than 1048576 different sites"},
+        {"kernel-1.trace\n`" TIMES_31("\n") "\n`", ANALYZE, MIB / 8, "limit of 4194304 lines"},
+        {"\x28\xb5\x2f\xfd\x04\xa8\x01\x01\x01", ANALYZE, 0, "more than 1024 MiB to unpack"},
         {CSV_HEADER ",site\n" CSV_ROW ",\"`\n`\"\n", ANALYZE, 65, "within 64 lines"},
         {ACCELSIM_HEADER("1") "0 0 0 0 0010 00000001 0 NOP`.X` 0 0\n", ANALYZE, 128, "256 bytes"},
         {CUTRACER_LOAD("0", "0") "{\"x\":`[``]`}\n", ANALYZE, 65, "the limit of 64"},
@@ -100,6 +116,7 @@ static void each_limit_is_named(void)
          "at most 198 characters"},
         {"`# sixteen bytes\n`", "batch in", MIB / 16 + 1, "limit of 1048576 bytes"},
         {"workload = vecadd\n`[j~]\nblock = 32\n`", "batch in", 4097, "more than 4096 jobs"},
+        {"[j]\n`x`= 1\n", "batch in", 197, "limit of 196 bytes"},
         {"[j]\n`workload = w~\n`", "batch in", 513, "more than 512 values"},
         {"{\"format_version\": `[`", "report in", 2049, "depth"},
         {"ID,Kernel Name,gpu__time_duration.sum`,m`\n", "diff vecadd in", 100000,
@@ -146,10 +163,10 @@ static void bombs_are_refused(void)
         {add_zstd_frame, NVBIT_LOAD("0", ""), "`y`\n", ANALYZE, FILLER},
         {add_zstd_frame, CUTRACER_LOAD("0", "0"), "` `\n", ANALYZE, FILLER},
         {add_zstd_frame, A_RECORD, "` `\n", ANALYZE, FILLER},
-        {add_zstd_frame, "kernel-1.trace\n", "`y`\n", ANALYZE, FILLER},
         {add_zstd_frame, A_ROW, "", ANALYZE, "limit of 4 MiB"},
         {add_zstd_frame, CUTRACER_LOAD("0", "0"), "", ANALYZE, "limit of 64 MiB"},
-        {add_zstd_frame, PTX_MODULE, "\n", ANALYZE, "limit of 268435456 bytes"},
+        {add_zstd_frame, "{", "\n", "report in", FILLER},
+        {add_zstd_frame, PTX_MODULE, "//`x`\n", ANALYZE, "limit of 268435456 bytes"},
     };
     for (size_t i = 0; i < WM_ARRAY_LEN(cases); i++) {
         wm_buffer unit = follow_recipe(cases[i].unit, 1000);

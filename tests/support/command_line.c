@@ -101,10 +101,16 @@ static int fill_pipe(const char *path)
     return ends[0];
 }
 
-static void impose(int resource, uint64_t most)
+static void impose_limits(const surroundings *around)
 {
-    if (most)
-        setrlimit(resource, &(struct rlimit){most, most});
+    if (around->largest_file)
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){around->largest_file, around->largest_file});
+    if (around->most_seconds)
+        setrlimit(RLIMIT_CPU, &(struct rlimit){around->most_seconds, around->most_seconds});
+#if !defined(WARPMEM_SANITIZED) && !defined(WARPMEM_EMULATOR) /* both reserve far more */
+    if (around->most_memory)
+        setrlimit(RLIMIT_AS, &(struct rlimit){around->most_memory, around->most_memory});
+#endif
 }
 
 static _Noreturn void become_warpmem(const surroundings *around, const command_line *parts,
@@ -115,11 +121,7 @@ static _Noreturn void become_warpmem(const surroundings *around, const command_l
             close(stream);
         else
             dup2(streams[stream], stream);
-    impose(RLIMIT_FSIZE, around->largest_file);
-    impose(RLIMIT_CPU, around->most_seconds);
-#ifndef WARPMEM_SANITIZED
-    impose(RLIMIT_AS, around->most_memory);
-#endif
+    impose_limits(around);
     if (around->out == TO_BROKEN_PIPE)
         signal(SIGPIPE, SIG_IGN);
     /* A shell starts background jobs with SIGINT ignored, and that would be handed down. */

@@ -16,7 +16,7 @@ typedef struct {
     const char *piped_from;  /* a file whose bytes arrive on standard input through a pipe */
     stream_kind out, errors; /* at most one of them is a terminal */
     uint64_t largest_file;   /* RLIMIT_FSIZE; 0 for no limit */
-    uint64_t most_memory;    /* RLIMIT_AS, likewise. Sanitizers reserve more than any such limit */
+    uint64_t most_memory;    /* RLIMIT_AS, likewise; not under a sanitizer or an emulator */
     uint64_t most_seconds;   /* RLIMIT_CPU, likewise */
     int stop_with;           /* a signal, sent once a file in this folder is partly written */
 } surroundings;

@@ -74,7 +74,7 @@ static void call_without_code(wm_ptx_step *step)
     if (wm_ptx_has(step->instr, "recursive"))
         wm_ptx_stop(step,
                     wm_ptx_text(l, "the recursion of %.200s goes deeper than is supported", name),
-                    "docs/ptx.md gives the limit.");
+                    "The limit is 64 levels, or fewer for long functions; see docs/limits.md.");
     else if (wm_ptx_has(step->instr, "indirect"))
         wm_ptx_stop(step, "a call goes through a pointer that is to no function of this file",
                     "Check where the pointer comes from.");
