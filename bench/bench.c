@@ -7,6 +7,7 @@
 
 #include "base/team.h"
 #include "bench/accelsim_text.h"
+#include "bench/scaling.h"
 #include "bench/timing.h"
 #include "tests/support/launches.h"
 #include "tests/support/reference.h"
@@ -152,8 +153,12 @@ static void bench_two_cores(void)
 int main(int count, char **words)
 {
     static const wm_error usage = {
-        .message = "usage: bench [memory|executor|replay|floor|start|cores|traces [MB]|raw "
-                   "MB|grouped MB]"};
+        .message = "usage: bench [memory|executor|replay|floor|start|cores|traces [MB]|"
+                   "scaling [PART]|raw MB|grouped MB]"};
+    if (count > 1 && strcmp(words[1], "scaling") == 0) {
+        bench_scaling(count > 2 ? words[2] : "");
+        return EXIT_SUCCESS;
+    }
     const uint32_t megabytes = count > 2 ? (uint32_t)strtoul(words[2], NULL, 10) : TRACE_MEGABYTES;
     if (megabytes == 0)
         give_up(&usage);
