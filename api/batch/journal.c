@@ -13,6 +13,7 @@
 #include <zstd_errors.h>
 
 #include "base/output.h"
+#include "base/reading.h"
 #include "result/result.h"
 
 #define MAGIC_WORDS "warpmem journal "
@@ -63,14 +64,7 @@ static int by_key(const void *left, const void *right)
 static wm_status read_at(const wm_journal *journal, uint64_t offset, void *bytes, size_t length,
                          wm_error *err)
 {
-    for (size_t done = 0; done < length;) {
-        const ssize_t got =
-            pread(journal->descriptor, (char *)bytes + done, length - done, (off_t)(offset + done));
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return wm_fail_errno(err, got ? errno : EIO, "read", journal->path);
-        done += (size_t)WM_MAX(got, 0);
-    }
-    return WM_OK;
+    return wm_read_at(journal->descriptor, offset, bytes, length, journal->path, err);
 }
 
 /* The caller frees *whole, also on failure. */

@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/reading.h"
 #include "gen/ptx/module.h"
 
 static bool is_plain(const char *path)
@@ -113,12 +114,7 @@ wm_status wm_workspace_read(wm_workspace *space, const char *name, wm_buffer *te
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return wm_fail_errno(err, errno, "read", path);
-    char chunk[16384];
-    ssize_t got = 0;
-    while (text->length <= WM_PTX_MAX_BYTES && !text->failed &&
-           (got = read(file, chunk, sizeof chunk)) > 0)
-        wm_buffer_add(text, chunk, (size_t)got);
-    const int code = got < 0 ? errno : text->failed ? ENOMEM : got > 0 ? EFBIG : 0;
+    const int code = wm_read_all(file, WM_PTX_MAX_BYTES, text);
     close(file);
     return code ? wm_fail_errno(err, code, "read", path) : WM_OK;
 }

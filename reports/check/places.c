@@ -1,14 +1,16 @@
 #include "reports/check/places.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <fts.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/names/name.h"
+#include "base/reading.h"
 #include "result/source_code.h"
 
 enum { LARGEST_SOURCE = 16 << 20, MOST_ENTRIES_SEARCHED = 200000, BYTES_COMPARED = 40 };
@@ -25,19 +27,15 @@ static void load_source(wm_locator *locator, const char *path)
     struct stat facts;
     const bool is_plain =
         stat(path, &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_size <= LARGEST_SOURCE;
-    FILE *file = is_plain ? fopen(path, "rbe") : NULL;
-    if (is_plain && !file)
+    const int file = is_plain ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (is_plain && file < 0)
         note_failure(locator, errno, path);
     wm_buffer *source = &locator->source;
     wm_buffer_clear(source);
-    char piece[16384];
-    for (size_t got; file && source->length < LARGEST_SOURCE &&
-                     (got = fread(piece, 1, sizeof piece, file)) > 0;)
-        wm_buffer_add(source, piece, got);
-    if (file && ferror(file))
-        note_failure(locator, errno, path);
-    if (file)
-        fclose(file);
+    if (file >= 0) {
+        note_failure(locator, wm_read_all(file, LARGEST_SOURCE, source), path);
+        close(file);
+    }
     locator->loaded = path;
     locator->line_starts.count = 0;
     for (size_t at = 0; at < source->length; at++)

@@ -1,10 +1,10 @@
 #include "traces/spool/store.h"
 
-#include <errno.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/output.h"
+#include "base/reading.h"
 
 enum { WRITE_BYTES = 256 * 1024 };
 
@@ -53,17 +53,9 @@ wm_status wm_store_shrink(wm_store *store, size_t memory, wm_error *err)
 wm_status wm_store_read(const wm_store *store, uint64_t offset, void *bytes, size_t length,
                         wm_error *err)
 {
-    if (!store->on_file) {
-        memcpy(bytes, wm_buffer_view(&store->unwritten) + offset, length);
-        return WM_OK;
-    }
-    for (size_t done = 0; done < length;) {
-        const ssize_t got =
-            pread(store->descriptor, (char *)bytes + done, length - done, (off_t)(offset + done));
-        if (got == 0 || (got < 0 && errno != EINTR))
-            return wm_fail_errno(err, got == 0 ? EIO : errno, "read", file_name);
-        done += (size_t)WM_MAX(got, 0);
-    }
+    if (store->on_file)
+        return wm_read_at(store->descriptor, offset, bytes, length, file_name, err);
+    memcpy(bytes, wm_buffer_view(&store->unwritten) + offset, length);
     return WM_OK;
 }
 

@@ -8,28 +8,20 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/buffer.h"
+#include "base/reading.h"
 
 enum { MOST_PIPED_MIB = 1024, TEXT_SAMPLE_BYTES = 4096 };
 
 static wm_status read_pipe(int descriptor, wm_data_file *file, wm_error *err)
 {
     wm_buffer all = {0};
-    char piece[1 << 14];
-    ssize_t got = 0;
-    while (!all.failed && all.length <= (size_t)MOST_PIPED_MIB << 20 &&
-           ((got = read(descriptor, piece, sizeof piece)) > 0 || (got < 0 && errno == EINTR)))
-        wm_buffer_add(&all, piece, (size_t)WM_MAX(got, 0));
+    const int code = wm_read_all(descriptor, (size_t)MOST_PIPED_MIB << 20, &all);
     file->memory = all.bytes;
     file->data = (wm_span){all.bytes, all.length};
-    if (all.failed)
-        return wm_fail_memory(err);
-    if (got < 0)
-        return wm_fail_errno(err, errno, "read", file->path);
-    if (got > 0)
+    if (code == EFBIG)
         return wm_fail(err, WM_ERR_LIMIT, "%s: a pipe can give at most %d MiB; save it as a file",
                        file->path, MOST_PIPED_MIB);
-    return WM_OK;
+    return code ? wm_fail_errno(err, code, "read", file->path) : WM_OK;
 }
 
 static wm_status load(int descriptor, wm_data_file *file, wm_error *err)

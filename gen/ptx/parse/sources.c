@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/reading.h"
+
 const char *wm_ptx_source_name(const char *path)
 {
     const char *slash = strrchr(path, '/');
@@ -73,15 +75,6 @@ static bool has_source_ending(const char *path)
     return false;
 }
 
-static bool read_all(int file, wm_buffer *text)
-{
-    char piece[16384];
-    ssize_t got = 0;
-    while (text->length <= WM_PTX_LARGEST_SOURCE && (got = read(file, piece, sizeof piece)) > 0)
-        wm_buffer_add(text, piece, (size_t)got);
-    return got == 0 && !text->failed;
-}
-
 bool wm_ptx_source_read(const char *path, wm_buffer *text, wm_error *failure)
 {
     wm_buffer_clear(text);
@@ -90,16 +83,15 @@ bool wm_ptx_source_read(const char *path, wm_buffer *text, wm_error *failure)
     if (!has_source_ending(path) || !realpath(path, real) || !has_source_ending(real) ||
         stat(real, &facts) != 0 || !S_ISREG(facts.st_mode) || facts.st_size > WM_PTX_LARGEST_SOURCE)
         return false;
-    errno = 0;
     const int file = open(real, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-    const bool whole = file >= 0 && read_all(file, text);
-    if (!whole && wm_is_system_failure(errno))
-        wm_fail_errno(failure, errno, "read", path);
+    const int code = file < 0 ? errno : wm_read_all(file, WM_PTX_LARGEST_SOURCE, text);
+    if (wm_is_system_failure(code))
+        wm_fail_errno(failure, code, "read", path);
     if (file >= 0)
         close(file);
-    if (!whole)
+    if (code)
         wm_buffer_clear(text);
-    return whole;
+    return !code;
 }
 
 static bool try_path(wm_span folder, const char *path, wm_buffer *found, wm_buffer *text,
