@@ -153,7 +153,7 @@ static char *next_line(char *buffer, int size, void *context)
     if (p->failed_line || !wm_span_split(&p->rest, "\r\n", &line))
         return NULL;
     if (p->rest.length && line.start[line.length] == '\r' && p->rest.start[0] == '\n')
-        p->rest = (wm_span){p->rest.start + 1, p->rest.length - 1};
+        p->rest = wm_span_after(p->rest, 1);
     p->line++;
     line = wm_span_trim(without_comment(line));
     if (line.length && (line.start[0] == ';' || is_title(p, line)))

@@ -106,10 +106,7 @@ static const char *side_name(const diff_task *task, wm_side side)
         wm_buffer_text(&name, name_of(task->operands[side]));
     for (const wm_side_setting *set = sides->first[side]; set; set = set->next)
         wm_buffer_printf(&name, "%s%s", name.length ? " " : "", set->text);
-    const char *kept =
-        name.failed ? NULL : wm_arena_string(&task->diff->arena, wm_buffer_view(&name));
-    wm_buffer_free(&name);
-    return kept;
+    return wm_buffer_finish(&name, &task->diff->arena);
 }
 
 static wm_status read_profile(wm_operand *operand, wm_diff *diff, wm_error *err)

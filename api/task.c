@@ -34,9 +34,7 @@ static wm_status describe_task(const wm_task *task, wm_result *result, wm_error 
     for (size_t i = 0; i < task->workload_count; i++)
         wm_buffer_printf(&names, "%s%s", i ? ", " : "", task->workloads[i]->name);
     result->version = wm_version();
-    result->workload =
-        names.failed ? NULL : wm_arena_string(&result->arena, wm_buffer_view(&names));
-    wm_buffer_free(&names);
+    result->workload = wm_buffer_finish(&names, &result->arena);
     bool kept = result->workload != NULL;
     for (size_t i = 0; kept && i < task->command.count; i++) {
         const char *word = wm_arena_string(&result->arena, task->command.items[i]);

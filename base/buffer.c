@@ -77,3 +77,10 @@ void wm_buffer_free(wm_buffer *buffer)
     free(buffer->bytes);
     *buffer = (wm_buffer){0};
 }
+
+char *wm_buffer_finish(wm_buffer *buffer, wm_arena *arena)
+{
+    char *text = buffer->failed ? NULL : wm_arena_text(arena, buffer->bytes, buffer->length);
+    wm_buffer_free(buffer);
+    return text;
+}

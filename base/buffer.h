@@ -3,6 +3,7 @@
 #ifndef WM_BASE_BUFFER_H
 #define WM_BASE_BUFFER_H
 
+#include "base/arena.h"
 #include "base/text.h"
 
 typedef struct {
@@ -22,5 +23,7 @@ wm_span wm_buffer_span(const wm_buffer *buffer);
 /* Empties the buffer and keeps its memory. */
 void wm_buffer_clear(wm_buffer *buffer);
 void wm_buffer_free(wm_buffer *buffer);
+/* Frees it, and returns a copy of its text in the arena. NULL if memory has run out. */
+char *wm_buffer_finish(wm_buffer *buffer, wm_arena *arena);
 
 #endif

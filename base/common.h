@@ -21,10 +21,15 @@
          bit##_left && (bit = wm_lowest_bit(bit##_left), 1); bit##_left &= bit##_left - 1)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* `bits` must not be zero. */
+/* For these two, `bits` must not be zero. */
 static inline uint32_t wm_lowest_bit(uint64_t bits)
 {
     return (uint32_t)__builtin_ctzll(bits);
+}
+
+static inline uint32_t wm_highest_bit(uint64_t bits)
+{
+    return 63 - (uint32_t)__builtin_clzll(bits);
 }
 
 /* Written out because baseline x86-64 has no such instruction and the builtin becomes a call. */

@@ -25,6 +25,16 @@ wm_dim3 wm_dim3_cover(wm_dim3 domain, wm_dim3 block)
                      (uint32_t)wm_divide_up(domain.z, block.z)};
 }
 
+static uint32_t product(uint64_t blocks, uint32_t threads)
+{
+    return (uint32_t)WM_MIN(blocks * threads, UINT32_MAX);
+}
+
+wm_dim3 wm_dim3_threads(wm_dim3 grid, wm_dim3 block)
+{
+    return (wm_dim3){product(grid.x, block.x), product(grid.y, block.y), product(grid.z, block.z)};
+}
+
 bool wm_dim3_parse(wm_span span, wm_dim3 *dim)
 {
     span = wm_span_trim(span);

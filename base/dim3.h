@@ -46,6 +46,8 @@ static inline uint64_t wm_dim3_number(wm_dim3 dim, wm_dim3 at)
 
 /* How many `block`s it takes in each dimension to cover `domain`. */
 wm_dim3 wm_dim3_cover(wm_dim3 domain, wm_dim3 block);
+/* How many threads a launch has in each dimension, up to UINT32_MAX. */
+wm_dim3 wm_dim3_threads(wm_dim3 grid, wm_dim3 block);
 
 /* Reads one to three positive numbers, as in "32x8", "32,8" or "(32, 8, 1)". */
 bool wm_dim3_parse(wm_span span, wm_dim3 *dim);

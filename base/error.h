@@ -30,5 +30,10 @@ bool wm_is_system_failure(int code);
 
 /* Puts a place, such as "FILE:LINE: ", in front of the message, and returns the error's status. */
 wm_status wm_error_prefix(wm_error *err, const char *format, ...) WM_PRINTF(2, 3);
+/* The same, unless the system failed, which no place in the input is to blame for. */
+#define wm_error_blame(err, ...)                                  \
+    ((err)->status == WM_ERR_MEMORY || (err)->status == WM_ERR_IO \
+         ? (err)->status                                          \
+         : wm_error_prefix(err, __VA_ARGS__))
 
 #endif

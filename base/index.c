@@ -23,10 +23,8 @@ bool wm_index_number(wm_index *index, wm_span key, size_t *number)
 {
     wm_probe probe = probe_for_key(key);
     for (uint32_t found = 0; wm_probe_next(&index->probes, &probe, &found);) {
-        const wm_span known = index->keys.items[found];
         *number = found;
-        if (known.length == key.length &&
-            (!key.length || memcmp(known.start, key.start, key.length) == 0))
+        if (wm_span_equal(index->keys.items[found], key))
             return true;
     }
     const wm_span copy = {wm_arena_copy(&index->arena, key.start, key.length, 1), key.length};

@@ -35,7 +35,7 @@ static size_t give(wm_span *from, void *bytes, size_t room)
 {
     const size_t length = WM_MIN(from->length, room);
     memcpy(bytes, from->start, length);
-    *from = (wm_span){from->start + length, from->length - length};
+    *from = wm_span_after(*from, length);
     return length;
 }
 

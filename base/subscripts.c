@@ -44,7 +44,7 @@ bool wm_next_mention(wm_span *rest, const char *name, wm_mention *mention)
         if (!word.length || !wm_span_equal(word, wm_span_of(name)) || selects_member(before))
             continue;
         *mention = (wm_mention){.before = before};
-        *rest = (wm_span){rest->start + end, rest->length - end};
+        *rest = wm_span_after(*rest, end);
         while (mention->count < WM_MOST_SUBSCRIPTS &&
                take_subscript(rest, &mention->subscripts[mention->count]))
             mention->count++;

@@ -54,7 +54,7 @@ bool wm_span_skip(wm_span *span, const char *prefix)
     const size_t length = strlen(prefix);
     if (span->length < length || !wm_span_is((wm_span){span->start, length}, prefix))
         return false;
-    *span = (wm_span){span->start + length, span->length - length};
+    *span = wm_span_after(*span, length);
     return true;
 }
 

@@ -25,6 +25,12 @@ static inline bool wm_is_name_character(char c)
     return wm_is_digit(c) || c == '_' || (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
 }
 
+/* All but its first `length` bytes. */
+static inline wm_span wm_span_after(wm_span span, size_t length)
+{
+    return (wm_span){span.start + length, span.length - length};
+}
+
 wm_span wm_span_of(const char *text);
 wm_span wm_span_trim(wm_span span);
 /* The length of the C identifier that `text` starts with, or 0. */

@@ -62,8 +62,7 @@ static bool start_line(wm_access_line *line, const wm_site_result *site, wm_aren
 {
     wm_buffer code = {0};
     wm_add_bare_code(&code, site->file, site->text);
-    line->code = code.failed ? NULL : wm_arena_string(arena, wm_buffer_view(&code));
-    wm_buffer_free(&code);
+    line->code = wm_buffer_finish(&code, arena);
     line->sites = wm_arena_alloc(arena, line->site_count, sizeof *line->sites);
     line->site_count = 0;
     return line->code && line->sites;

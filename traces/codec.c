@@ -29,3 +29,10 @@ const wm_codec *wm_codec_find(wm_span head)
     }
     return NULL;
 }
+
+bool wm_codec_skip_padding(wm_codec_flow *flow)
+{
+    while (flow->in_left && flow->in[0] == 0)
+        flow->in++, flow->in_left--;
+    return flow->in_left != 0;
+}

@@ -13,6 +13,9 @@ typedef struct {
     size_t out_left;
 } wm_codec_flow;
 
+/* Block devices and some archivers pad a file with zeros. Returns whether other bytes follow. */
+bool wm_codec_skip_padding(wm_codec_flow *flow);
+
 typedef enum {
     WM_CODEC_MORE, /* with input that has ended and no progress, this means that the data was cut */
     WM_CODEC_DONE,

@@ -26,10 +26,7 @@ static wm_codec_outcome step_gzip(void *state, wm_codec_flow *flow)
     gzip_state *gzip = state;
     z_stream *stream = &gzip->stream;
     if (gzip->between_members) {
-        /* Block devices and some archivers pad the last member with zeros. */
-        while (flow->in_left && flow->in[0] == 0)
-            flow->in++, flow->in_left--;
-        if (!flow->in_left)
+        if (!wm_codec_skip_padding(flow))
             return flow->in_ends ? WM_CODEC_DONE : WM_CODEC_MORE;
         inflateReset(stream);
     }

@@ -61,12 +61,8 @@ static size_t advance(zstd_state *zstd, wm_codec_flow *flow, size_t offered, siz
 static wm_codec_outcome step_zstd(void *state, wm_codec_flow *flow)
 {
     zstd_state *zstd = state;
-    if (zstd->between_frames) {
-        while (flow->in_left && flow->in[0] == 0)
-            flow->in++, flow->in_left--;
-        if (!flow->in_left)
-            return flow->in_ends ? WM_CODEC_DONE : WM_CODEC_MORE;
-    }
+    if (zstd->between_frames && !wm_codec_skip_padding(flow))
+        return flow->in_ends ? WM_CODEC_DONE : WM_CODEC_MORE;
     size_t code = advance(zstd, flow, flow->in_left, 0);
     if (code != 0 && !ZSTD_isError(code))
         code = advance(zstd, flow, 0, flow->out_left);

@@ -51,6 +51,11 @@ typedef struct {
     uint8_t flags;     /* WM_SITE_* */
 } wm_site;
 
+static inline bool wm_site_moves_matrices(const wm_site *site)
+{
+    return site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
+}
+
 /* Whether a warp can later wait for this site's request, and so whether wait_loads counts it. */
 static inline bool wm_site_is_long_load(const wm_site *site)
 {

@@ -114,9 +114,7 @@ wm_status wm_lines_refill(wm_lines *lines, wm_span *line, wm_error *err)
 
 wm_status wm_lines_blame(const wm_lines *lines, wm_error *err)
 {
-    if (err->status == WM_ERR_MEMORY || err->status == WM_ERR_IO)
-        return err->status;
-    return wm_error_prefix(err, "%s:%" PRIu64 ": ", wm_input_name(lines->input), lines->number);
+    return wm_error_blame(err, "%s:%" PRIu64 ": ", wm_input_name(lines->input), lines->number);
 }
 
 void wm_lines_free(wm_lines *lines)

@@ -134,7 +134,7 @@ static void describe_access(wm_sass_opcode *opcode, wm_span suffixes)
         describe_bulk(opcode, suffixes);
         return;
     }
-    if (site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX) {
+    if (wm_site_moves_matrices(site)) {
         const uint32_t matrices = has_suffix(suffixes, "4") ? 4 : has_suffix(suffixes, "2") ? 2 : 1;
         site->width = WM_MATRIX_ROW_BYTES;
         opcode->addressing_lanes = (uint32_t)wm_low_bits(matrices * MATRIX_ROWS);

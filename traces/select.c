@@ -17,6 +17,14 @@ typedef struct {
     bool has_ended;
 } selector;
 
+bool wm_ranges_include(const wm_launch_range *ranges, size_t count, uint64_t number)
+{
+    for (size_t i = 0; i < count; i++)
+        if (number >= ranges[i].first && number <= ranges[i].last)
+            return true;
+    return !count;
+}
+
 static wm_status check_end(selector *s, wm_error *err)
 {
     const wm_selection *selection = &s->selection;
@@ -52,10 +60,7 @@ static wm_status read_next(selector *s, wm_kernel **kernel, wm_error *err)
 static wm_status judge(selector *s, const wm_launch *launch, bool *wanted, wm_error *err)
 {
     const wm_selection *selection = &s->selection;
-    *wanted = !selection->range_count;
-    for (size_t i = 0; i < selection->range_count; i++)
-        *wanted |= launch->number >= selection->ranges[i].first &&
-                   launch->number <= selection->ranges[i].last;
+    *wanted = wm_ranges_include(selection->ranges, selection->range_count, launch->number);
     if (*wanted && selection->kernel)
         WM_TRY(wm_kernel_filter_test(&s->filter, launch->name, wanted, err));
     for (size_t i = 0; !*wanted && i < launch->notes.count; i++)

@@ -10,6 +10,9 @@ typedef struct {
     uint64_t first, last; /* `last` is UINT64_MAX for all the rest */
 } wm_launch_range;
 
+/* No ranges stand for all launches. */
+bool wm_ranges_include(const wm_launch_range *ranges, size_t count, uint64_t number);
+
 /* What it points to must outlive the source. */
 typedef struct {
     const char *trace;       /* for messages */

@@ -5,6 +5,7 @@
 #define WM_TRACES_SHAPE_H
 
 #include "base/arena.h"
+#include "base/probe.h"
 #include "base/terms.h"
 #include "base/vector.h"
 
@@ -22,10 +23,13 @@ typedef struct {
 uint64_t wm_shape_from_addresses(wm_shape *shape, uint32_t mask,
                                  const uint64_t addresses[WM_WARP_LANES]);
 
+/* From the lowest active address to the highest. */
+uint64_t wm_shape_extent(const wm_shape *shape);
+
 /* A zeroed table is empty. Its shapes never move, and any thread may read them. */
 typedef struct {
     WM_VECTOR(const wm_shape *) shapes; /* by id */
-    struct wm_shape_entry *index;
+    wm_probe_index index;
     wm_arena arena;
     bool lacked_memory; /* for some shape, which stayed loose */
 } wm_shape_table;

@@ -14,8 +14,7 @@ wm_dim3 wm_threads_wanted(const wm_launch *launch)
     const wm_dim3 grid = launch->grid, block = launch->block;
     if (wm_dim3_given(launch->domain) && wm_dim3_equal(wm_dim3_cover(launch->domain, block), grid))
         return launch->domain;
-    return (wm_dim3){(uint32_t)WM_MIN((uint64_t)grid.x * block.x, UINT32_MAX), grid.y * block.y,
-                     grid.z * block.z};
+    return wm_dim3_threads(grid, block);
 }
 
 static wm_status launch_anew(const wm_relauncher *relauncher, wm_dim3 block, wm_kernel **kernel,

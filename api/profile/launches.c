@@ -9,10 +9,7 @@ const char *wm_profile_text(wm_profile_reader *reader, size_t column)
     wm_buffer text = {0};
     if (column < reader->row.cells.count)
         wm_csv_cell_read_text(reader->row.cells.items[column], &text);
-    const char *kept = wm_arena_string(&reader->profile->launches->arena, wm_buffer_view(&text));
-    const bool failed = text.failed;
-    wm_buffer_free(&text);
-    return failed ? NULL : kept;
+    return wm_buffer_finish(&text, &reader->profile->launches->arena);
 }
 
 wm_status wm_profile_add_launch(wm_profile_reader *reader, const char *kernel)

@@ -73,10 +73,9 @@ static const char *without_result(const char *text, bool is_demangled)
 
 static bool keep(wm_buffer *text, wm_arena *arena, wm_spelling *spelling)
 {
-    const char *kept = text->failed ? NULL : wm_arena_string(arena, wm_buffer_view(text));
+    const char *kept = wm_buffer_finish(text, arena);
     if (kept)
         *spelling = split(kept);
-    wm_buffer_free(text);
     return kept != NULL;
 }
 

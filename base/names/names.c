@@ -9,9 +9,7 @@ static const char *valid_copy(wm_arena *arena, const char *symbol)
 {
     wm_buffer valid = {0};
     wm_add_valid(&valid, symbol);
-    const char *copy = valid.failed ? NULL : wm_arena_string(arena, wm_buffer_view(&valid));
-    wm_buffer_free(&valid);
-    return copy;
+    return wm_buffer_finish(&valid, arena);
 }
 
 const wm_named_kernel *wm_names_find(wm_names *names, const char *symbol)

@@ -66,9 +66,7 @@ static wm_status squeeze_kernel(wm_clause_scope *scope, wm_arena *arena, wm_erro
 {
     wm_buffer squeezed = {0};
     wm_add_squeezed(&squeezed, wm_span_of(scope->kernel));
-    scope->squeezed_kernel =
-        squeezed.failed ? NULL : wm_arena_string(arena, wm_buffer_view(&squeezed));
-    wm_buffer_free(&squeezed);
+    scope->squeezed_kernel = wm_buffer_finish(&squeezed, arena);
     return scope->squeezed_kernel ? WM_OK : wm_fail_memory(err);
 }
 

@@ -41,12 +41,6 @@ static void add_preset(wm_buffer *out, const wm_result *result, const wm_kernel_
     add_other_params(out, entry, other, true);
 }
 
-static wm_dim3 threads_of(const wm_kernel_result *entry)
-{
-    const wm_dim3 grid = entry->grid, block = entry->config.block;
-    return (wm_dim3){grid.x * block.x, grid.y * block.y, grid.z * block.z};
-}
-
 static void add_size(wm_buffer *out, const wm_result *result, const wm_kernel_result *entry,
                      const wm_kernel_result *other)
 {
@@ -56,7 +50,8 @@ static void add_size(wm_buffer *out, const wm_result *result, const wm_kernel_re
     if (wm_dim3_given(entry->domain) && wm_dim3_given(other->domain))
         wm_buffer_printf(out, "domain %s", wm_dim3_format(entry->domain).text);
     else
-        wm_buffer_printf(out, "%s threads", wm_dim3_format(threads_of(entry)).text);
+        wm_buffer_printf(out, "%s threads",
+                         wm_dim3_format(wm_dim3_threads(entry->grid, entry->config.block)).text);
     for (size_t i = 1; i < result->arguments.count; i++)
         if (strcmp(result->arguments.items[i - 1], "-D") == 0)
             wm_buffer_printf(out, " -D%s", result->arguments.items[i]);

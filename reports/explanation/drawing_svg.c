@@ -68,7 +68,7 @@ static void draw_block_rows(const canvas *c)
     if (width < 4 || width % WM_WARP_LANES == 0)
         return;
     write_left(c, WM_INK_FAINT, "Row of block");
-    const uint32_t last_lane = (uint32_t)(31 - __builtin_clz(request->mask));
+    const uint32_t last_lane = wm_highest_bit(request->mask);
     for (uint32_t lane = 0, end = 0; lane <= last_lane; lane = end) {
         const uint32_t row = (request->warp * WM_WARP_LANES + lane) / width;
         end = WM_MIN((row + 1) * width - request->warp * WM_WARP_LANES, WM_WARP_LANES);

@@ -15,7 +15,7 @@ static wm_status check_room(const wm_tracez_cursor *cursor, uint64_t length, wm_
     return WM_OK;
 }
 
-wm_status wm_tracez_take(wm_tracez_cursor *cursor, void *bytes, size_t length, wm_error *err)
+static wm_status take(wm_tracez_cursor *cursor, void *bytes, size_t length, wm_error *err)
 {
     WM_TRY(check_room(cursor, length, err));
     cursor->at += length;
@@ -28,7 +28,7 @@ wm_status wm_tracez_take_words(wm_tracez_cursor *cursor, uint64_t *words, size_t
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t word = 0;
-        WM_TRY(wm_tracez_take(cursor, &word, sizeof word, err));
+        WM_TRY(take(cursor, &word, sizeof word, err));
         words[i] = le32toh(word);
     }
     return WM_OK;
@@ -113,7 +113,7 @@ wm_status wm_chunks_read_lines(wm_chunk_reader *reader, wm_tracez_cursor *cursor
     for (bool ended = false, stuck = true; !ended;) {
         if (stuck) {
             in = (ZSTD_inBuffer){packed, WM_MIN(left, sizeof packed), 0};
-            WM_TRY(wm_tracez_take(cursor, packed, in.size, err));
+            WM_TRY(take(cursor, packed, in.size, err));
             left -= in.size;
         }
         WM_TRY(unpack(reader, &in, &ended, &stuck, err));

@@ -13,9 +13,7 @@ typedef struct {
     wm_store_cache cache;
 } wm_tracez_cursor;
 
-/* Fails if fewer than `length` bytes are left. */
-wm_status wm_tracez_take(wm_tracez_cursor *cursor, void *bytes, size_t length, wm_error *err);
-/* Takes `count` little-endian 32-bit numbers. */
+/* Takes `count` little-endian 32-bit numbers. Fails if fewer are left. */
 wm_status wm_tracez_take_words(wm_tracez_cursor *cursor, uint64_t *words, size_t count,
                                wm_error *err);
 

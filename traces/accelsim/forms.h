@@ -5,9 +5,6 @@
 
 #include "traces/accelsim/body.h"
 
-/* Puts the file's name in front of an error, unless the system failed, and returns its status. */
-wm_status wm_accelsim_blame(const char *name, wm_error *err);
-
 /* Raw or grouped. */
 wm_status wm_accelsim_read_text(wm_input *input, wm_body *body, wm_error *err);
 

@@ -4,13 +4,6 @@
 #include "traces/lines.h"
 #include "traces/salvage.h"
 
-wm_status wm_accelsim_blame(const char *name, wm_error *err)
-{
-    if (err->status == WM_ERR_MEMORY || err->status == WM_ERR_IO)
-        return err->status;
-    return wm_error_prefix(err, "%s: ", name);
-}
-
 /* With the header, a launch is whole enough to keep. */
 static wm_status read_launch(wm_input *input, wm_body *body, wm_error *err)
 {
@@ -23,7 +16,7 @@ static wm_status read_launch(wm_input *input, wm_body *body, wm_error *err)
     if (!body->relay)
         return status;
     if (wm_body_settle(body, err) != WM_OK)
-        return wm_accelsim_blame(wm_input_name(input), err);
+        return wm_error_blame(err, "%s: ", wm_input_name(input));
     if (status != WM_OK)
         WM_TRY(wm_salvage_launch(wm_input_salvage(input), &body->import->launch, err));
     return wm_body_end(body, err);

@@ -99,10 +99,7 @@ static wm_status parse(wm_lane_reader *reader, wm_lanes *lanes, wm_error *err)
     if (!kept)
         return WM_OK;
     lanes->lowest = wm_shape_from_addresses(&lanes->loose, kept, addresses);
-    uint64_t extent = 0;
-    WM_FOR_EACH_BIT (lane, kept)
-        extent = WM_MAX(extent, lanes->loose.offsets[lane]);
-    lanes->highest = lanes->lowest + extent;
+    lanes->highest = lanes->lowest + wm_shape_extent(&lanes->loose);
     return WM_OK;
 }
 

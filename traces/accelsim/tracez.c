@@ -208,7 +208,7 @@ static wm_status read_file(tracez_reader *reader, wm_input *input, wm_error *err
     WM_TRY(copy_file(reader, input, &fault, err));
     const wm_status status = read_warps(reader, wm_input_salvage(input) != NULL, err);
     if (fault.status == WM_OK || (status != WM_OK && status != WM_ERR_INPUT))
-        return status == WM_OK ? WM_OK : wm_accelsim_blame(reader->name, err);
+        return status == WM_OK ? WM_OK : wm_error_blame(err, "%s: ", reader->name);
     *err = fault;
     return err->status;
 }

@@ -21,15 +21,10 @@ static size_t space_length(wm_span text, bool at_end)
     return 0;
 }
 
-static wm_span after(wm_span text, size_t length)
-{
-    return (wm_span){text.start + length, text.length - length};
-}
-
 static wm_span trim(wm_span text)
 {
     for (size_t length = 0; (length = space_length(text, false)) != 0;)
-        text = after(text, length);
+        text = wm_span_after(text, length);
     for (size_t length = 0; (length = space_length(text, true)) != 0;)
         text.length -= length;
     return text;
@@ -42,7 +37,7 @@ static wm_span take_plain(wm_span *row, char separator)
         *row = trim(*row);
     const char *end = memchr(row->start, separator, row->length);
     const wm_span text = {row->start, end ? (size_t)(end - row->start) : row->length};
-    *row = end ? after(*row, text.length + 1) : (wm_span){0};
+    *row = end ? wm_span_after(*row, text.length + 1) : (wm_span){0};
     return trim(text);
 }
 
@@ -84,7 +79,7 @@ static wm_span take_digits(wm_span *text)
     wm_span digits = {text->start, 0};
     while (digits.length < text->length && wm_is_digit(text->start[digits.length]))
         digits.length++;
-    *text = after(*text, digits.length);
+    *text = wm_span_after(*text, digits.length);
     return digits;
 }
 
@@ -113,7 +108,7 @@ static const char *read_decimal_fraction(wm_span text, uint64_t *number)
         return "is too large for 64 bits";
     for (; exponent > 0 && *number < EXACT_IN_A_DOUBLE; exponent--) {
         *number = *number * 10 + (uint64_t)(fraction.start[0] - '0');
-        fraction = after(fraction, 1);
+        fraction = wm_span_after(fraction, 1);
     }
     if (*number >= EXACT_IN_A_DOUBLE)
         return rounded;
@@ -133,7 +128,7 @@ wm_status wm_csv_cell_number(wm_span value, uint64_t *number, wm_error *err)
     wm_span digits = value;
     /* An apostrophe is how a spreadsheet's user keeps a long number from being rounded. */
     if (digits.length && (digits.start[0] == '+' || digits.start[0] == '\''))
-        digits = after(digits, 1);
+        digits = wm_span_after(digits, 1);
     if (wm_parse_unsigned(digits, number))
         return is_padded(digits) && *number > 9
                    ? wm_fail(err, WM_ERR_INPUT,
@@ -163,7 +158,7 @@ void wm_csv_cell_read_text(wm_csv_cell cell, wm_buffer *out)
          cell.quoted && (quote = memchr(text.start, '"', text.length)) != NULL;) {
         const size_t length = (size_t)(quote - text.start) + 1;
         wm_buffer_add(out, text.start, length);
-        text = after(text, length + 1);
+        text = wm_span_after(text, length + 1);
     }
     wm_buffer_add(out, text.start, text.length);
 }

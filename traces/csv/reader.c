@@ -52,8 +52,7 @@ static wm_status find_location(csv_reader *reader, uint32_t *location, wm_error 
     const wm_span file = {source.start, colon ? (size_t)(colon - source.start) : 0};
     const size_t skipped = colon ? file.length + 1 : 0;
     uint64_t line = 0;
-    if (!wm_parse_unsigned((wm_span){source.start + skipped, source.length - skipped}, &line) ||
-        line > UINT32_MAX)
+    if (!wm_parse_unsigned(wm_span_after(source, skipped), &line) || line > UINT32_MAX)
         return WM_OK;
     return wm_import_location(reader->holder->import, file, (uint32_t)line, location, err);
 }

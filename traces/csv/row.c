@@ -81,7 +81,7 @@ static wm_status read_flags(const wm_csv_cell *cells, wm_site *site, wm_error *e
 static wm_status read_kind(const wm_csv_table *table, wm_site *site, wm_error *err)
 {
     const wm_csv_cell *cells = table->cells;
-    const bool is_matrix = site->op == WM_OP_LDMATRIX || site->op == WM_OP_STMATRIX;
+    const bool is_matrix = wm_site_moves_matrices(site);
     site->space = is_matrix ? WM_SPACE_SHARED : WM_SPACE_GLOBAL;
     if (table->layout.has[WM_CSV_SPACE])
         WM_TRY(find_word(wm_csv_cell_value(cells[WM_CSV_SPACE]), WM_CSV_SPACE, wm_space_names,

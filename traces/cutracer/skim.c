@@ -6,7 +6,7 @@ enum { DEEPEST = 64, SAFE_DIGITS = 19 };
 
 static void drop(wm_span *text, size_t length)
 {
-    *text = (wm_span){text->start + length, text->length - length};
+    *text = wm_span_after(*text, length);
 }
 
 static bool take(wm_span *text, char mark)

@@ -176,7 +176,7 @@ static wm_status read_launch(wm_span text, const char *end, wm_nvbit_line *line,
     wm_span rest = text;
     if (!wm_log_cut(&rest, end, &line->name))
         return wm_fail(err, WM_ERR_INPUT, "the launch has no '%s'; the trace is damaged", end + 3);
-    rest = (wm_span){text.start + line->name.length, text.length - line->name.length};
+    rest = wm_span_after(text, line->name.length);
     for (wm_span field; next_field(&rest, &field);)
         WM_TRY(read_launch_field(field, line, err));
     if (wm_launch_check_size(line->sizes.grid, line->sizes.block, err) != WM_OK)

@@ -38,7 +38,7 @@ typedef struct {
 static wm_span take(wm_span *rest, uint64_t length)
 {
     const wm_span taken = {rest->start, WM_MIN(length, rest->length)};
-    *rest = (wm_span){rest->start + taken.length, rest->length - taken.length};
+    *rest = wm_span_after(*rest, taken.length);
     return taken;
 }
 

@@ -25,12 +25,13 @@ static void list_once(wm_buffer *list, const char *line)
         wm_buffer_printf(list, "%s%s", list->length ? "\n" : "", line);
 }
 
-static bool is_meant(const wm_name *name, const char *plain, const char *typed)
+static bool is_meant(wm_harvest *harvest, const wm_name *name, const char *plain, const char *typed)
 {
     wm_buffer squeezed = {0};
     wm_add_squeezed(&squeezed, wm_span_of(typed));
     const bool fits =
         wm_name_fits(name, wm_span_of(typed), wm_buffer_span(&squeezed)) != WM_FITS_NOT;
+    harvest->losses.failed |= squeezed.failed;
     wm_buffer_free(&squeezed);
     return fits || fnmatch(typed, name->symbol, 0) == 0 || fnmatch(typed, plain, 0) == 0;
 }
@@ -45,7 +46,7 @@ static bool matches(wm_harvest *harvest, const char *kernel)
     const bool is_parsed = wm_name_parse(kernel, &arena, &name);
     bool found = false;
     for (size_t i = 0; i < harvest->filter.kernel_count && is_parsed && !found; i++)
-        found = is_meant(&name, plain, harvest->filter.kernels[i]);
+        found = is_meant(harvest, &name, plain, harvest->filter.kernels[i]);
     wm_arena_free(&arena);
     harvest->losses.failed |= !is_parsed;
     if (!found)
@@ -59,10 +60,8 @@ bool wm_harvest_wants(wm_harvest *harvest, const char *kernel)
     harvest->seen++;
     if (filter->kernel_count && !matches(harvest, kernel))
         return false;
-    const uint64_t number = ++harvest->matched;
-    bool is_wanted = !filter->range_count;
-    for (size_t i = 0; i < filter->range_count; i++)
-        is_wanted |= number >= filter->ranges[i].first && number <= filter->ranges[i].last;
+    const bool is_wanted =
+        wm_ranges_include(filter->ranges, filter->range_count, ++harvest->matched);
     harvest->wanted += is_wanted;
     return is_wanted && !harvest->is_full;
 }

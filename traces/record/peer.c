@@ -46,7 +46,7 @@ static wm_status take_struct(wm_span *body, void *taken, size_t size, wm_error *
     if (body->length < size)
         return wm_fail(err, WM_ERR_INPUT, "a message is too short");
     memcpy(taken, body->start, size);
-    *body = (wm_span){body->start + size, body->length - size};
+    *body = wm_span_after(*body, size);
     return WM_OK;
 }
 

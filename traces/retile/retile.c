@@ -67,7 +67,7 @@ wm_status wm_retiler_domain(const wm_retiler *retiler, wm_dim3 asked, wm_dim3 *d
                             wm_error *err)
 {
     const wm_launch *launch = &retiler->recorded->launch;
-    const wm_dim3 all = wm_recorded_threads(launch), reach = retiler->survey.reach;
+    const wm_dim3 all = wm_dim3_threads(launch->grid, launch->block), reach = retiler->survey.reach;
     const wm_dim3 own = wm_dim3_given(launch->domain) ? launch->domain : all;
     *domain = clamp(wm_dim3_given(asked) ? asked : own, reach, all);
     if (!wm_dim3_given(asked) || wm_dim3_equal(asked, *domain))

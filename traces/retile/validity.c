@@ -108,7 +108,7 @@ static const char *why_warps_stay_whole(const wm_launch *recorded)
 
 wm_status wm_retile_check_block(const wm_launch *recorded, wm_dim3 block, wm_error *err)
 {
-    const wm_dim3 threads = wm_recorded_threads(recorded);
+    const wm_dim3 threads = wm_dim3_threads(recorded->grid, recorded->block);
     for (uint32_t axis = 0; axis < 3; axis++)
         if (wm_dim3_along(block, axis) > 1 && wm_dim3_along(threads, axis) == 1)
             return wm_fail(err, WM_ERR_LAUNCH,

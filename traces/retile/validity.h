@@ -14,11 +14,4 @@ wm_status wm_retile_check_block(const wm_launch *recorded, wm_dim3 block, wm_err
 wm_status wm_retile_note_assumptions(const wm_launch *recorded, const wm_survey *survey,
                                      wm_launch *launch, wm_error *err);
 
-/* The grid times the block, of a launch that has passed its check. */
-static inline wm_dim3 wm_recorded_threads(const wm_launch *recorded)
-{
-    const wm_dim3 grid = recorded->grid, block = recorded->block;
-    return (wm_dim3){grid.x * block.x, grid.y * block.y, grid.z * block.z};
-}
-
 #endif

@@ -63,8 +63,7 @@ static wm_status route_request(const row_router *router, wm_event event, wm_erro
 {
     const wm_held_launch *held = router->maker->held;
     const uint32_t warp = held->numbering == WM_BY_WARP ? (uint32_t)router->member.x : 0;
-    const uint32_t lanes =
-        event.shape ? WM_WARP_LANES - (uint32_t)__builtin_clz(event.shape->mask) : 1;
+    const uint32_t lanes = event.shape ? wm_highest_bit(event.shape->mask) + 1 : 1;
     uint64_t block = 0;
     if (!number_place(router->block, held->sizes.grid, &block) ||
         warp * WM_WARP_LANES + lanes > wm_dim3_volume(held->sizes.block))

@@ -86,6 +86,6 @@ bool wm_log_take_address(wm_span *text, uint64_t *address)
         !read_eight_digits(text->start + 10, &low))
         return false;
     *address = high << 32 | low;
-    *text = (wm_span){text->start + WM_LOG_ADDRESS_LENGTH, text->length - WM_LOG_ADDRESS_LENGTH};
+    *text = wm_span_after(*text, WM_LOG_ADDRESS_LENGTH);
     return true;
 }

@@ -14,10 +14,8 @@ enum { BEST_RATIO = 1032 };
 
 wm_status wm_chunk_blame(const wm_chunk_reader *reader, wm_error *err)
 {
-    if (err->status == WM_ERR_IO || err->status == WM_ERR_MEMORY)
-        return err->status;
-    return wm_error_prefix(err, "%s: byte %" PRIu64 ": ", wm_input_name(reader->input),
-                           reader->start);
+    return wm_error_blame(err, "%s: byte %" PRIu64 ": ", wm_input_name(reader->input),
+                          reader->start);
 }
 
 static wm_status read_exactly(wm_chunk_reader *reader, void *bytes, size_t length, wm_error *err)

@@ -59,14 +59,6 @@ static uint64_t decode_step(wm_event_decoder *decoder, uint32_t choice, const wm
     return choice == WM_STEP_IN_WIDTHS ? step * width : step;
 }
 
-static uint64_t largest_offset(const wm_shape *shape)
-{
-    uint64_t largest = 0;
-    for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++)
-        largest = WM_MAX(largest, shape->offsets[lane]);
-    return largest;
-}
-
 static wm_status decode_new_shape(wm_event_decoder *decoder, uint64_t first_address,
                                   const wm_shape **shape, wm_error *err)
 {
@@ -75,7 +67,7 @@ static wm_status decode_new_shape(wm_event_decoder *decoder, uint64_t first_addr
     WM_TRY(wm_shape_decode(decoder->columns, model->previous.shape, first_address, &model->unkept,
                            &kept, err));
     *shape = &model->unkept;
-    const uint64_t largest = largest_offset(*shape);
+    const uint64_t largest = wm_shape_extent(*shape);
     decoder->widest = WM_MAX(decoder->widest, largest);
     if (!kept)
         return WM_OK;
@@ -106,7 +98,7 @@ static wm_status decode_shape(wm_event_decoder *decoder, uint32_t choice,
         return refuse(err, "a request names a shape that the chunk has not defined");
     event->address -= wm_model_first_offset(event->shape);
     const uint64_t room = UINT64_MAX - event->address;
-    if (WM_UNLIKELY(decoder->widest > room) && largest_offset(event->shape) > room)
+    if (WM_UNLIKELY(decoder->widest > room) && wm_shape_extent(event->shape) > room)
         return refuse(err, "a request has lanes outside the 64-bit address space");
     return WM_OK;
 }

@@ -1,6 +1,5 @@
 #include <string.h>
 
-#include "base/hash.h"
 #include "traces/wmt/events.h"
 #include "traces/wmt/shapes.h"
 
@@ -10,27 +9,16 @@ enum { CHUNK_BYTES = 1 << 20, CODES_AT_ONCE = 1024 };
 _Static_assert((int)WM_SHAPE_TABLE_LIMIT <= (int)WM_KEPT_SHAPE_LIMIT,
                "a chunk keeps every shape that its table takes");
 
-struct wm_numbered_form {
-    uint64_t key;
-    uint32_t number;
-    UT_hash_handle hh;
-};
-
 /* ---- The four choices of an event ---- */
 
-static wm_status add_form(wm_event_encoder *encoder, const wm_event *event, uint64_t key,
-                          uint32_t hash, wm_error *err)
+static bool has_form(const wm_event *event, const wm_form *form)
+{
+    return form->site == event->site && form->run == event->run;
+}
+
+static wm_status add_form(wm_event_encoder *encoder, const wm_event *event, wm_error *err)
 {
     wm_event_model *model = &encoder->model;
-    struct wm_numbered_form *entry = wm_arena_alloc(&encoder->form_arena, 1, sizeof *entry);
-    if (!entry)
-        return wm_fail_memory(err);
-    entry->key = key;
-    entry->number = (uint32_t)model->forms.count;
-    HASH_ADD_BYHASHVALUE(hh, encoder->form_index, key, sizeof key, hash, entry);
-    if (!WM_HASH_ADDED(entry))
-        return wm_fail_memory(err);
-
     wm_buffer *column = &encoder->columns[WM_COLUMN_NEW_FORMS];
     const uint64_t site = event->site;
     const uint64_t run = event->run;
@@ -45,19 +33,20 @@ static wm_status encode_form(wm_event_encoder *encoder, const wm_event *event, u
     const wm_form *forms = encoder->model.forms.items;
     *choice = WM_FORM_FOLLOWS;
     *number = forms[encoder->model.form].follower;
-    if (forms[*number].site == event->site && forms[*number].run == event->run)
+    if (has_form(event, &forms[*number]))
         return WM_OK;
 
-    const uint64_t key = (uint64_t)event->run << 32 | event->site;
-    const uint32_t hash = (uint32_t)(wm_hash_add(0, key) >> 32);
-    struct wm_numbered_form *entry = NULL;
-    HASH_FIND_BYHASHVALUE(hh, encoder->form_index, &key, sizeof key, hash, entry);
-    *choice = entry ? WM_FORM_NUMBERED : WM_FORM_NEW;
-    *number = entry ? entry->number : (uint32_t)encoder->model.forms.count;
-    if (!entry)
-        return add_form(encoder, event, key, hash, err);
-    wm_put_varint(&encoder->columns[WM_COLUMN_FORMS], *number);
-    return WM_OK;
+    wm_probe probe = wm_probe_for(wm_hash_add(0, (uint64_t)event->run << 32 | event->site));
+    while (wm_probe_next(&encoder->form_index, &probe, number))
+        if (has_form(event, &forms[++*number])) {
+            *choice = WM_FORM_NUMBERED;
+            wm_put_varint(&encoder->columns[WM_COLUMN_FORMS], *number);
+            return WM_OK;
+        }
+    *choice = WM_FORM_NEW;
+    *number = (uint32_t)encoder->model.forms.count;
+    return wm_probe_add(&encoder->form_index, probe) ? add_form(encoder, event, err)
+                                                     : wm_fail_memory(err);
 }
 
 static uint32_t encode_step(wm_event_encoder *encoder, const wm_site_memory *site, uint64_t step,
@@ -169,8 +158,7 @@ static wm_status encode_segment(wm_event_encoder *encoder, const wm_event *event
 
 static wm_status open_chunk(wm_event_encoder *encoder, uint64_t block, wm_error *err)
 {
-    HASH_CLEAR(hh, encoder->form_index);
-    wm_arena_free(&encoder->form_arena);
+    wm_probe_index_free(&encoder->form_index);
     wm_shape_table_free(&encoder->shapes);
     for (size_t i = 0; i < WM_COLUMN_COUNT; i++)
         wm_buffer_clear(&encoder->columns[i]);
@@ -225,8 +213,7 @@ wm_status wm_event_encoder_flush(wm_event_encoder *encoder, wm_error *err)
 
 void wm_event_encoder_free(wm_event_encoder *encoder)
 {
-    HASH_CLEAR(hh, encoder->form_index);
-    wm_arena_free(&encoder->form_arena);
+    wm_probe_index_free(&encoder->form_index);
     wm_shape_table_free(&encoder->shapes);
     for (size_t i = 0; i < WM_COLUMN_COUNT; i++)
         wm_buffer_free(&encoder->columns[i]);

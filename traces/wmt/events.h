@@ -15,9 +15,8 @@ typedef struct {
     uint64_t block; /* of the chunk's last segment */
     uint32_t next_warp;
     wm_buffer columns[WM_COLUMN_COUNT];
-    wm_shape_table shapes; /* the chunk's kept ones */
-    struct wm_numbered_form *form_index;
-    wm_arena form_arena;
+    wm_shape_table shapes;     /* the chunk's kept ones */
+    wm_probe_index form_index; /* of the forms from 1 on */
 } wm_event_encoder;
 
 /* Blocks come in order. A chunk is written whenever one is full. */

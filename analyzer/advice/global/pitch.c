@@ -35,7 +35,7 @@ static void vote_by_threads(const wm_array_search *s, const wm_sampled_request *
     int64_t x[2], y[2], address[2];
     for (uint32_t i = 0; i < 2; i++) {
         const uint32_t mask = both[i]->shape.mask;
-        const uint32_t lane = i ? 31 - (uint32_t)__builtin_clz(mask) : wm_lowest_bit(mask);
+        const uint32_t lane = i ? wm_highest_bit(mask) : wm_lowest_bit(mask);
         const wm_dim3 block = wm_dim3_position(launch->grid, both[i]->block);
         const wm_dim3 thread =
             wm_dim3_position(launch->block, both[i]->warp * WM_WARP_LANES + lane);

@@ -32,9 +32,7 @@ static bool keep_request(sampler *s, uint64_t block, uint32_t warp, const wm_eve
         tally->kept_in_block = 0;
         memset(tally->turns, 0, sizeof tally->turns);
     }
-    uint64_t span = 0;
-    for (uint32_t lane = 0; lane < WM_WARP_LANES; lane++)
-        span = WM_MAX(span, event->shape->offsets[lane]);
+    const uint64_t span = wm_shape_extent(event->shape);
     tally->first = tally->seen++ ? WM_MIN(tally->first, event->address) : event->address;
     tally->end =
         WM_MAX(tally->end, event->address + span + s->launch->sites.items[event->site].width);

@@ -248,8 +248,7 @@ static void look_at(chooser *c, uint32_t element_bytes, bool as_declared)
 static uint32_t guess_element(const wm_tile *tile)
 {
     for (size_t i = 0; i < tile->site_count; i++)
-        if (tile->sites[i]->site->op == WM_OP_LDMATRIX ||
-            tile->sites[i]->site->op == WM_OP_STMATRIX)
+        if (wm_site_moves_matrices(tile->sites[i]->site))
             return WM_MIN(tile->narrowest, 2);
     return tile->narrowest;
 }

@@ -169,9 +169,7 @@ static const char *text_of(void (*add)(wm_buffer *, const wm_tile_change *),
 {
     wm_buffer out = {0};
     add(&out, change);
-    const char *text = out.failed ? NULL : wm_arena_string(arena, wm_buffer_view(&out));
-    wm_buffer_free(&out);
-    return text;
+    return wm_buffer_finish(&out, arena);
 }
 
 bool wm_describe_change(const wm_tile_change *change, wm_arena *arena, wm_edit *edit)
