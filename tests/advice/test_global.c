@@ -52,6 +52,10 @@ static const struct {
     {"two members of a struct of 24 bytes",
      "domain 4096; struct P { float x, y, z, u, v, w; }; global P p[4096];" G "p[g].x = p[g].u;",
      "", WM_EDIT_SEPARATE, 6144, 1024, "p_x[g] = p_u[g];"},
+    {"the same with two subscripts",
+     "domain 64, 64; struct P { float x, y, z, u, v, w; }; global P p[64][64];" XY
+     "p[y][x].z = p[y][x].u;",
+     "block=32x8", WM_EDIT_SEPARATE, 6144, 1024, "p_z[y][x] = p_u[y][x];"},
     {"a row for each thread",
      "domain 1024; global float a[1024][100];" G "for (int k = 0; k < 3; k++) load a[g][k];", "",
      WM_EDIT_SEPARATE, 3072, 384, "col * rows + row"},

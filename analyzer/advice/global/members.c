@@ -5,8 +5,9 @@
 
 #include "analyzer/advice/global/layout.h"
 #include "base/buffer.h"
+#include "base/subscripts.h"
 
-enum { LARGEST_STRUCT = 256, LONGEST_UNDECLARED = 64, MOST_LINES = 8 };
+enum { LARGEST_STRUCT = 256, LONGEST_UNDECLARED = 64, MOST_LINES = 8, LONGEST_LINE = 1024 };
 
 /* Each member's array has `new_step` elements. */
 static uint64_t separate(const wm_layout_fix *fix, uint64_t address, uint32_t width)
@@ -42,34 +43,25 @@ static bool has_clear_members(const wm_array_search *s, uint64_t origin, uint64_
     return true;
 }
 
-static size_t subscript_length(const char *text)
-{
-    size_t length = 0;
-    for (int32_t depth = 0; text[length] && (depth || !length); length++)
-        depth += (text[length] == '[') - (text[length] == ']');
-    return length;
-}
-
-/* Writes the line with name_member[i] for each name[i].member. Returns whether it had one. */
-static bool rename_members(wm_buffer *out, const char *line, const char *name)
+/* Writes the code with name_member[i] for each name[i].member. Returns whether it had one. */
+static bool rename_members(wm_buffer *out, wm_span code, const char *name)
 {
     bool renamed = false;
-    while (*line) {
-        const size_t word = wm_identifier_length(wm_span_of(line));
-        const bool is_array =
-            word == strlen(name) && !strncmp(line, name, word) && line[word] == '[';
-        const size_t subscript = is_array ? subscript_length(line + word) : 0;
-        const char *dot = line + word + subscript;
-        const size_t member =
-            is_array && *dot == '.' ? wm_identifier_length(wm_span_of(dot + 1)) : 0;
-        if (member)
-            wm_buffer_printf(out, "%s_%.*s%.*s", name, (int)member, dot + 1, (int)subscript,
-                             line + word);
-        else
-            wm_buffer_add(out, line, WM_MAX(word, 1));
-        line = member ? dot + 1 + member : line + WM_MAX(word, 1);
-        renamed |= member > 0;
+    for (wm_mention mention; wm_next_mention(&code, name, &mention);) {
+        const wm_span before = mention.before;
+        const char *bracket = before.start + before.length + strlen(name);
+        const wm_span subscripts = {bracket, (size_t)(code.start - bracket)};
+        wm_span member = code;
+        const bool has_dot = mention.count && wm_span_skip(&member, ".");
+        member.length = has_dot ? wm_identifier_length(member) : 0;
+        wm_buffer_add(out, before.start, before.length + strlen(name));
+        if (member.length) {
+            wm_buffer_printf(out, "_%.*s", (int)member.length, member.start);
+            code = wm_span_after(code, 1 + member.length);
+        }
+        renamed |= rename_members(out, subscripts, name) || member.length;
     }
+    wm_buffer_add(out, code.start, code.length);
     return renamed;
 }
 
@@ -84,7 +76,8 @@ static void add_renamed_lines(const wm_array_search *s, wm_buffer *code)
             continue;
         last = location;
         wm_buffer_clear(&line);
-        if (rename_members(&line, launch->locations.items[location].text, s->array->identifier) &&
+        const wm_span text = wm_span_of(launch->locations.items[location].text);
+        if (text.length <= LONGEST_LINE && rename_members(&line, text, s->array->identifier) &&
             !strstr(wm_buffer_view(code), wm_buffer_view(&line)))
             wm_buffer_printf(code, "%s%s", lines++ ? "\n" : "", wm_buffer_view(&line));
     }
@@ -115,8 +108,7 @@ static void describe(const wm_array_search *s, wm_global_layout *records)
         wm_buffer_printf(&code, "%s[%s] // was %s * %" PRIu64 " + %s", s->array->identifier,
                          edit->expression, has_members ? "i" : "row", members,
                          has_members ? "member" : "col");
-    edit->code = code.failed ? NULL : wm_arena_string(arena, code.bytes);
-    wm_buffer_free(&code);
+    edit->code = wm_buffer_finish(&code, arena);
 }
 
 wm_status wm_search_members(const wm_array_search *s, wm_error *err)
