@@ -20,8 +20,7 @@ void wm_import_free(wm_import *import)
 {
     if (!import)
         return;
-    if (import->spool)
-        wm_spool_free(import->spool);
+    wm_spool_free(import->spool);
     wm_launch_free(&import->launch);
     wm_index_free(&import->sites);
     wm_index_free(&import->runs);
@@ -43,7 +42,7 @@ static wm_status number_key(wm_import *import, wm_index *keys, const uint64_t fi
     wm_buffer_add(key, text.start, text.length);
     if (key->failed)
         return wm_fail_memory(err);
-    return wm_keys_number(keys, (wm_span){key->bytes, key->length}, what, number, err);
+    return wm_keys_number(keys, wm_buffer_span(key), what, number, err);
 }
 
 wm_status wm_import_site(wm_import *import, wm_span id, uint64_t variant, const wm_site *site,

@@ -30,7 +30,7 @@ static bool is_opcode(wm_span word)
 bool wm_code_is_replay_mark(wm_span text)
 {
     while (text.length && (text.start[0] | ' ') != 'r')
-        text = (wm_span){text.start + 1, text.length - 1};
+        text = wm_span_after(text, 1);
     return wm_span_skip(&text, "REPLAY_START") || wm_span_skip(&text, "REPLAY_END");
 }
 

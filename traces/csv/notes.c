@@ -96,8 +96,7 @@ wm_status wm_csv_annotate(const wm_held_launch *held, wm_launch *launch, wm_erro
     const wm_finding counted[] = {
         {findings->misaligned_rows, WM_NOTE_ASSUMED,
          "addresses are taken as bytes, though some rows have one that is no multiple of the "
-         "width, "
-         "which a GPU refuses"},
+         "width, which a GPU refuses"},
         {findings->unowned_rows, WM_NOTE_ASSUMED,
          "rows with an empty kernel, launch, block or warp take its default, not the value above"},
         {findings->idle_rows, WM_NOTE_ASSUMED, "rows with no address are taken to be no access"},

@@ -96,8 +96,8 @@ static wm_status place_warp(wm_held_launch *launch, wm_row *row, wm_error *err)
     }
     const wm_dim3 grid = launch->sizes.grid;
     const uint64_t warps = wm_divide_up(wm_dim3_volume(launch->sizes.block), WM_WARP_LANES);
-    if (at.x >= grid.x || at.y >= grid.y || at.z >= grid.z ||
-        warp / warps != wm_dim3_number(grid, (wm_dim3){(uint32_t)at.x, at.y, at.z}))
+    uint64_t block = 0;
+    if (!wm_place_number(at, grid, &block) || warp / warps != block)
         return wm_fail(err, WM_ERR_INPUT,
                        "a grid of %s with blocks of %s has no warp %" PRIu64 " in block %" PRIu64
                        ",%u,%u; the trace is damaged",

@@ -118,7 +118,7 @@ static void extend_reach(const surveyor *s, uint64_t number)
     for (uint32_t warp = 0; warp < wm_launch_warps_per_block(s->launch); warp++)
         /* Only the last lane of each row can reach further. */
         for (uint32_t lanes = s->reached[warp]; lanes;) {
-            const uint32_t lane = WM_WARP_LANES - 1 - (uint32_t)__builtin_clz(lanes);
+            const uint32_t lane = wm_highest_bit(lanes);
             const wm_dim3 thread = wm_dim3_position(size, warp * WM_WARP_LANES + lane);
             if (thread.z < size.z)
                 *reach = (wm_dim3){WM_MAX(reach->x, origin.x + thread.x + 1),

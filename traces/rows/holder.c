@@ -5,6 +5,16 @@
 
 const wm_shape wm_first_lane_only = {.id = WM_SHAPE_LOOSE, .mask = 1};
 
+bool wm_place_number(wm_place place, wm_dim3 size, uint64_t *number)
+{
+    if (place.y == WM_NONE) {
+        *number = place.x;
+        return place.x < wm_dim3_volume(size);
+    }
+    *number = wm_dim3_number(size, (wm_dim3){(uint32_t)place.x, place.y, place.z});
+    return place.x < size.x && place.y < size.y && place.z < size.z;
+}
+
 wm_status wm_holder_launch(wm_holder *holder, wm_span key, wm_held_launch **launch, wm_error *err)
 {
     uint32_t number = 0;
@@ -46,7 +56,7 @@ static wm_place last_thread(const wm_held_launch *launch, const wm_row *row)
 {
     if (launch->numbering >= WM_BY_THREAD)
         return row->member;
-    const uint32_t lane = row->mask ? WM_WARP_LANES - 1 - (uint32_t)__builtin_clz(row->mask) : 0;
+    const uint32_t lane = row->mask ? wm_highest_bit(row->mask) : 0;
     return wm_place_numbered((launch->numbering == WM_BY_WARP ? row->member.x * WM_WARP_LANES : 0) +
                              lane);
 }

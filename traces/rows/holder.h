@@ -20,6 +20,9 @@ static inline wm_place wm_place_numbered(uint64_t number)
     return (wm_place){number, WM_NONE, 0};
 }
 
+/* Counting x first. False for a place outside `size`. */
+bool wm_place_number(wm_place place, wm_dim3 size, uint64_t *number);
+
 /* What a launch's rows give as their member. */
 typedef enum {
     WM_BY_WARP,       /* the warp's number in its block */

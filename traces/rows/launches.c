@@ -27,17 +27,7 @@ typedef struct {
     wm_place block, member;
 } row_router;
 
-/* False for a place outside `size`, which only a salvaged trace still has. */
-static bool number_place(wm_place place, wm_dim3 size, uint64_t *number)
-{
-    if (place.y == WM_NONE) {
-        *number = place.x;
-        return place.x < wm_dim3_volume(size);
-    }
-    *number = wm_dim3_number(size, (wm_dim3){(uint32_t)place.x, place.y, place.z});
-    return place.x < size.x && place.y < size.y && place.z < size.z;
-}
-
+/* This and the next drop a row outside the launch, which only a salvaged trace still has. */
 static wm_status route_thread(const row_router *router, wm_event event, wm_error *err)
 {
     const wm_held_launch *held = router->maker->held;
@@ -50,8 +40,8 @@ static wm_status route_thread(const row_router *router, wm_event event, wm_error
     }
     uint64_t block = 0;
     uint64_t thread = 0;
-    if (!number_place(block_place, held->sizes.grid, &block) ||
-        !number_place(thread_place, held->sizes.block, &thread))
+    if (!wm_place_number(block_place, held->sizes.grid, &block) ||
+        !wm_place_number(thread_place, held->sizes.block, &thread))
         return WM_OK;
     const wm_shape lane = {.id = (uint32_t)(thread % WM_WARP_LANES),
                            .mask = 1U << thread % WM_WARP_LANES};
@@ -65,7 +55,7 @@ static wm_status route_request(const row_router *router, wm_event event, wm_erro
     const uint32_t warp = held->numbering == WM_BY_WARP ? (uint32_t)router->member.x : 0;
     const uint32_t lanes = event.shape ? wm_highest_bit(event.shape->mask) + 1 : 1;
     uint64_t block = 0;
-    if (!number_place(router->block, held->sizes.grid, &block) ||
+    if (!wm_place_number(router->block, held->sizes.grid, &block) ||
         warp * WM_WARP_LANES + lanes > wm_dim3_volume(held->sizes.block))
         return WM_OK;
     if (held->numbering == WM_BY_WARP)

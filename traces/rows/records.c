@@ -80,7 +80,7 @@ static wm_space resolve(const wm_sass_opcode *opcode, wm_sass_record *record,
                         wm_record_findings *findings)
 {
     wm_row *row = &record->row;
-    const bool is_matrix = opcode->site.op == WM_OP_LDMATRIX || opcode->site.op == WM_OP_STMATRIX;
+    const bool is_matrix = wm_site_moves_matrices(&opcode->site);
     if (!record->has_mask) /* the whole warp takes part in a matrix instruction */
         row->mask = is_matrix ? UINT32_MAX : nonzero_lanes(row->addresses);
     const wm_space space = space_of(opcode, row);
