@@ -49,14 +49,15 @@ static wm_status recognise(wm_input *input, wm_operand_kind *kind, wm_error *err
         return WM_OK;
     wm_span head;
     WM_TRY(wm_input_peek(input, &head, err));
-    bool is_profile = wm_profile_has_table(head), is_trace = false;
+    bool is_profile = false, is_trace = false;
+    WM_TRY(wm_profile_find_table(head, &is_profile, err));
     if (!is_profile && !wm_ptx_sniff(head)) {
         WM_TRY(wm_trace_recognise(input, &is_trace, err));
         if (is_trace)
             return WM_OK;
         WM_TRY(peek_past_preamble(input, &head, err));
-        is_profile =
-            wm_profile_has_table(head) || (wm_profile_has_signs(head) && !wm_cuda_sniff("", head));
+        WM_TRY(wm_profile_find_table(head, &is_profile, err));
+        is_profile = is_profile || (wm_profile_has_signs(head) && !wm_cuda_sniff("", head));
     }
     if (wm_span_contains(head, "\"format_version\""))
         wm_span_skip_title(&head, "{");

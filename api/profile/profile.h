@@ -5,7 +5,7 @@
 #include "result/profile.h"
 
 /* Whether the text has the header of an export, or else anything that Nsight Compute writes. */
-bool wm_profile_has_table(wm_span text);
+wm_status wm_profile_find_table(wm_span text, bool *found, wm_error *err);
 bool wm_profile_has_signs(wm_span text);
 
 /* `name` stands for the text in messages. Free *profile either way. */

@@ -191,15 +191,15 @@ bool wm_profile_read_header(wm_span line, wm_profile_row *row, wm_profile_header
     return true;
 }
 
-bool wm_profile_has_table(wm_span text)
+wm_status wm_profile_find_table(wm_span text, bool *found, wm_error *err)
 {
     wm_profile_row row = {0};
     wm_profile_header header = {0};
-    bool found = false;
-    for (wm_span line; !found && wm_profile_next_line(&text, &line);)
-        found = wm_profile_read_header(line, &row, &header);
+    *found = false;
+    for (wm_span line; !*found && wm_profile_next_line(&text, &line);)
+        *found = wm_profile_read_header(line, &row, &header);
     free(row.cells.items);
-    return found;
+    return row.failed ? wm_fail_memory(err) : WM_OK;
 }
 
 bool wm_profile_is_report(wm_span text)

@@ -1,8 +1,8 @@
 #include "reports/check/places.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <fts.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,36 +86,51 @@ static const char *find_nearby(wm_locator *locator, const char *workload,
     return path;
 }
 
-static int by_name(const FTSENT **a, const FTSENT **b)
+static int by_name(const struct dirent **a, const struct dirent **b)
 {
-    return strcmp((*a)->fts_name, (*b)->fts_name);
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+/* Not with fts, since glibc's crashes when memory runs out. Links and hidden folders are left out.
+ */
+static const char *search(wm_locator *locator, const char *folder, const wm_line_result *line,
+                          size_t *seen)
+{
+    struct dirent **entries = NULL;
+    const int count = scandir(folder, &entries, NULL, by_name);
+    if (count < 0)
+        note_failure(locator, errno, folder);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    const char *found = NULL;
+    wm_buffer path = {0};
+    for (int i = 0; i < count; i++) {
+        wm_buffer_clear(&path);
+        wm_buffer_printf(&path, "%s%s%s", folder, slash, entries[i]->d_name);
+        struct stat facts;
+        const bool is_there = !found && !path.failed && ++*seen < MOST_ENTRIES_SEARCHED &&
+                              lstat(wm_buffer_view(&path), &facts) == 0;
+        if (is_there && S_ISDIR(facts.st_mode) && entries[i]->d_name[0] != '.') {
+            found = search(locator, wm_buffer_view(&path), line, seen);
+        } else if (is_there && S_ISREG(facts.st_mode) &&
+                   wm_path_ends_in(wm_buffer_view(&path), line->file)) {
+            wm_span plain = wm_buffer_span(&path);
+            wm_span_skip(&plain, "./");
+            const char *candidate = wm_doc_printf(locator->doc, "%s", plain.start);
+            found = quoted_line(locator, candidate, line).length ? candidate : NULL;
+        }
+        free(entries[i]);
+    }
+    locator->doc->failed |= path.failed;
+    wm_buffer_free(&path);
+    free(entries);
+    return found;
 }
 
 /* For PTX in a build folder, and for a result that was saved elsewhere. */
 static const char *find_below_root(wm_locator *locator, const wm_line_result *line)
 {
-    char *const roots[] = {(char *)locator->named_root, NULL};
-    errno = 0;
-    FTS *walk = *line->text ? fts_open(roots, FTS_PHYSICAL | FTS_NOCHDIR, by_name) : NULL;
-    const char *path = NULL;
-    FTSENT *entry = NULL;
-    for (size_t seen = 0; walk && !path && seen < MOST_ENTRIES_SEARCHED && (entry = fts_read(walk));
-         seen++) {
-        note_failure(locator, entry->fts_errno, entry->fts_path);
-        if (entry->fts_info == FTS_D && entry->fts_level && entry->fts_name[0] == '.') {
-            fts_set(walk, entry, FTS_SKIP);
-        } else if (entry->fts_info == FTS_F && wm_path_ends_in(entry->fts_path, line->file)) {
-            wm_span found = wm_span_of(entry->fts_path);
-            wm_span_skip(&found, "./");
-            const char *candidate = wm_doc_printf(locator->doc, "%s", found.start);
-            path = quoted_line(locator, candidate, line).length ? candidate : NULL;
-        }
-    }
-    if (!entry)
-        note_failure(locator, errno, locator->named_root);
-    if (walk)
-        fts_close(walk);
-    return path;
+    size_t seen = 0;
+    return *line->text ? search(locator, locator->named_root, line, &seen) : NULL;
 }
 
 static const char *find_file(wm_locator *locator, const char *workload, const wm_line_result *line)

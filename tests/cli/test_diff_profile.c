@@ -131,7 +131,9 @@ static void numbers_and_units_are_read_in_any_locale(void)
         wm_error err;
         wm_profile profile;
         const wm_span text = wm_span_of(cases[i].text);
-        EXPECT_EQUAL(cases[i].text, wm_profile_has_table(text), true);
+        bool has_table = false;
+        REQUIRE(wm_profile_find_table(text, &has_table, &(wm_error){0}) == WM_OK, NULL);
+        EXPECT_EQUAL(cases[i].text, has_table, true);
         REQUIRE(wm_profile_parse("p.csv", text, &profile, &err) == WM_OK, &err);
         const wm_reading got = profile.readings.items[0].at[cases[i].metric];
         EXPECT_EQUAL(cases[i].text, got.given, !isnan(cases[i].value));
