@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "traces/input.h"
 
 /* The keys that only a file has are numbered first, and those of wm_gpu_keys after them. */
@@ -165,9 +166,7 @@ static char *next_line(char *buffer, int size, void *context)
         return NULL;
     }
     snprintf(buffer, (size_t)size, "%.*s", (int)line.length, line.start);
-    /* Text pasted from a web page has non-breaking spaces. */
-    for (char *at = buffer; (at = strstr(at, "\xc2\xa0")) != NULL;)
-        memset(at, ' ', 2);
+    wm_utf8_plain_spaces(buffer, strlen(buffer));
     return buffer;
 }
 

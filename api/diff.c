@@ -9,6 +9,7 @@
 #include "api/profile/profile.h"
 #include "api/saved.h"
 #include "api/workload.h"
+#include "base/utf8.h"
 
 typedef struct {
     wm_operand *operands[WM_SIDE_COUNT];
@@ -113,6 +114,7 @@ static wm_status read_profile(wm_operand *operand, wm_diff *diff, wm_error *err)
 {
     wm_buffer text = {0};
     wm_status status = wm_input_read_text(operand->input, WM_LARGEST_SAVED_FILE, &text, err);
+    text.length = wm_utf8_plain_spaces(text.bytes, text.length);
     if (status == WM_OK)
         status = wm_profile_parse(name_of(operand), wm_buffer_span(&text), &diff->profile, err);
     wm_buffer_free(&text);

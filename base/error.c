@@ -7,6 +7,16 @@
 
 #include "base/utf8.h"
 
+/* A message that quotes one would seem to find fault with a plain space. */
+static void name_unseen_space(char *message, size_t size)
+{
+    static const char hint[] =
+        "\nThis has a no-break space, as text from a web page does; retype it.";
+    const size_t length = strlen(message);
+    if (strstr(message, "\xc2\xa0") && !strstr(message, hint) && length + sizeof hint <= size)
+        memcpy(message + length, hint, sizeof hint);
+}
+
 void wm_error_set(wm_error *err, wm_status status, const char *format, ...)
 {
     /* Formatted aside, since an argument may be the message that it replaces. */
@@ -16,6 +26,7 @@ void wm_error_set(wm_error *err, wm_status status, const char *format, ...)
     vsnprintf(message, sizeof message, format, args);
     va_end(args);
     wm_utf8_make_printable(message, true);
+    name_unseen_space(message, sizeof message);
     err->status = status;
     memcpy(err->message, message, strlen(message) + 1);
 }

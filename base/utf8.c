@@ -46,3 +46,16 @@ void wm_utf8_make_printable(char *text, bool keep_newlines)
         text += length;
     }
 }
+
+size_t wm_utf8_plain_spaces(char *text, size_t length)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < length; at++, kept++) {
+        const bool is_space = text[at] == '\xc2' && at + 1 < length && text[at + 1] == '\xa0';
+        at += is_space;
+        text[kept] = (char)(is_space ? ' ' : text[at]);
+    }
+    if (kept < length)
+        text[kept] = '\0';
+    return kept;
+}

@@ -15,4 +15,8 @@ bool wm_utf8_steers_display(uint32_t c);
  * characters, text-direction overrides and bytes that are not UTF-8 become '?'. */
 void wm_utf8_make_printable(char *text, bool keep_newlines);
 
+/* Text that was pasted from a web page has no-break spaces. Makes each a plain one, in place, and
+ * returns the new length. If that is less, a NUL follows. */
+size_t wm_utf8_plain_spaces(char *text, size_t length);
+
 #endif

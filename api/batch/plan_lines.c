@@ -7,6 +7,7 @@
 
 #include "api/batch/plan.h"
 #include "base/buffer.h"
+#include "base/utf8.h"
 
 typedef struct {
     wm_span rest;
@@ -62,8 +63,7 @@ static void gather_line(scanner *s)
 /* Web pages leave non-breaking spaces, and spreadsheets separators at the end. */
 static wm_span tidy(wm_buffer *line)
 {
-    for (char *at = line->bytes; at && (at = strstr(at, "\xc2\xa0"));)
-        at[0] = at[1] = ' ';
+    line->length = wm_utf8_plain_spaces(line->bytes, line->length);
     while (line->bytes && line->length && strchr(",; \t", line->bytes[line->length - 1]))
         line->bytes[--line->length] = '\0';
     return wm_span_trim(wm_buffer_span(line));

@@ -9,7 +9,20 @@
 #include "tests/support/harness.h"
 #include "tests/support/recipes.h"
 
-enum { BOM, CRLF, UTF16, EMPTY_ROWS, TITLE, TABS, SEMICOLONS, COMMAS_TO_TABS, UPPER, LOWER, FORMS };
+enum {
+    BOM,
+    CRLF,
+    UTF16,
+    EMPTY_ROWS,
+    TITLE,
+    TABS,
+    PASTED,
+    SEMICOLONS,
+    COMMAS_TO_TABS,
+    UPPER,
+    LOWER,
+    FORMS
+};
 
 static const struct {
     const char *name, *start;
@@ -22,6 +35,7 @@ static const struct {
     [EMPTY_ROWS] = {"empty rows", "\n", '\n', "\n \t\n"},
     [TITLE] = {"a title", "My run of 3 May\n", 0, NULL},
     [TABS] = {"tabs for spaces", "", ' ', " \t"},
+    [PASTED] = {"no-break spaces", "", ' ', "\xc2\xa0"},
     [SEMICOLONS] = {"semicolons", "", ',', ";"},
     [COMMAS_TO_TABS] = {"tabs for commas", "", ',', "\t"},
     [UPPER] = {"upper case", "", 0, NULL},
@@ -37,6 +51,7 @@ typedef struct {
 /* A change that makes another file, as a semicolon for a comma does in C. */
 #define NOT_A_FORM ""
 #define COMMAS_ARE_SYNTAX [SEMICOLONS] = NOT_A_FORM, [COMMAS_TO_TABS] = NOT_A_FORM
+#define NAMES_THE_SPACE [PASTED] = "a no-break space"
 #define ANALYZE(path) "analyze " path " --jobs 1 --format json"
 #define ONE_WARP " --block 32 --grid 1 --regs 32"
 #define LOADED(sectors) "\"global_load_sectors\": " #sectors ","
@@ -54,12 +69,12 @@ static const sample samples[] = {
      PTX_MODULE PTX_ENTRY("k") PTX_END,
      ANALYZE("k.ptx") ONE_WARP,
      "\"global_store_sectors\": 8,",
-     {COMMAS_ARE_SYNTAX, [UPPER] = "expected '.version', found '.VERSION'"}},
+     {COMMAS_ARE_SYNTAX, NAMES_THE_SPACE, [UPPER] = "expected '.version', found '.VERSION'"}},
     {"triton.json",
      "{\"name\":\"k\",\n\"shared\": 4096}\n",
      ANALYZE("triton.ptx") " --grid 1 --regs 32",
      "\"shared_bytes\": 4096",
-     {COMMAS_ARE_SYNTAX, [UPPER] = "should have \"shared\""}},
+     {COMMAS_ARE_SYNTAX, NAMES_THE_SPACE, [UPPER] = "should have \"shared\""}},
     {"t.csv",
      CSV_HEADER ",lane1\n" CSV_ROW ",0x20a0\n" CSV_ROW ",4100\n",
      ANALYZE("t.csv"),
@@ -72,7 +87,8 @@ static const sample samples[] = {
                           "EXIT 0 0\n#END_TB\n",
      ANALYZE("kernel-1.traceg"),
      LOADED(8),
-     {[SEMICOLONS] = "'(1;1;1)' is no value", [COMMAS_TO_TABS] = "'(1 1 1)' is no value"}},
+     {NAMES_THE_SPACE, [SEMICOLONS] = "'(1;1;1)' is no value",
+      [COMMAS_TO_TABS] = "'(1 1 1)' is no value"}},
     {"kernelslist.g",
      "MemcpyHtoD,0x7f00001a00,4096\nkernel-1.traceg\n",
      ANALYZE("kernelslist.g"),
@@ -93,7 +109,8 @@ static const sample samples[] = {
      "  Memory Addresses:\n    T00: 0x0000000000000100\n    T01: 0x00000000000001a0\n\n",
      ANALYZE("cu.log"),
      LOADED(2),
-     {[SEMICOLONS] = "x,y,z but found '0;0;0'", [COMMAS_TO_TABS] = "x,y,z but found '0 0 0'"}},
+     {NAMES_THE_SPACE, [SEMICOLONS] = "x,y,z but found '0;0;0'",
+      [COMMAS_TO_TABS] = "x,y,z but found '0 0 0'"}},
     {"gpu.ini",
      "[gpu]\nbase = h100\nmax_blocks = 5\n",
      ANALYZE("p.wm") " --gpu gpu.ini",
@@ -108,12 +125,13 @@ static const sample samples[] = {
      NULL,
      "diff saved.json p.wm --format json",
      "\"before\": 8,",
-     {COMMAS_ARE_SYNTAX, [TABS] = NOT_A_FORM, [UPPER] = "invalid token", [LOWER] = NOT_A_FORM}},
+     {COMMAS_ARE_SYNTAX,
+      NAMES_THE_SPACE, [TABS] = NOT_A_FORM, [UPPER] = "invalid token", [LOWER] = NOT_A_FORM}},
     {"export.csv",
      "\"ID\",\"Kernel Name\",\"gpu__time_duration.sum\"\n\"\",\"\",\"us\"\n\"0\",\"p\",\"7\"\n",
      "diff p.wm export.csv --format json",
      "\"measured\": 7000",
-     {[TABS] = NOT_A_FORM}},
+     {[TABS] = NOT_A_FORM, [PASTED] = "its header is not"}},
 };
 
 static void save_in_form(const char *path, const char *text, uint32_t form)

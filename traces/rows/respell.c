@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
+
 enum { RESPELT_HEAD = 8192 };
 
 static const char *const phrases[] = {
@@ -32,7 +34,7 @@ static size_t join_blanks(char *text, size_t length)
 
 static wm_span respell(char *text, size_t length)
 {
-    length = join_blanks(text, length);
+    length = join_blanks(text, wm_utf8_plain_spaces(text, length));
     for (size_t at = 0; at < length; at++) {
         if (at && wm_is_name_character(text[at - 1]))
             continue;
