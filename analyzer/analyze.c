@@ -58,6 +58,15 @@ static wm_status warm_up(session *s, wm_source *source, wm_error *err)
                           "L2 starts as the same launch left it, as in a benchmark's loop");
 }
 
+/* A source's only launch finds L2 empty, and leaves it to nobody. */
+static wm_status ease_sample(session *s, wm_source *source, wm_error *err)
+{
+    WM_TRY(gather(s, source, 2, err));
+    if (s->count == 1)
+        s->player.sample = WM_SAMPLE_COLD;
+    return WM_OK;
+}
+
 static void close_first(session *s, size_t count)
 {
     wm_kernels_close(s->kernels, count);
@@ -73,6 +82,8 @@ static wm_status play_all(session *s, wm_source *source, wm_result *result, wm_e
         return wm_play_cold_launches(source, &s->player, s->analysis->jobs, result, err);
     if (s->analysis->warms_up)
         WM_TRY(warm_up(s, source, err));
+    else if (s->analysis->samples)
+        WM_TRY(ease_sample(s, source, err));
     for (;;) {
         WM_TRY(gather(s, source, at_once, err));
         const size_t count = WM_MIN(s->count, at_once);
@@ -89,7 +100,12 @@ wm_status wm_analyze_source(wm_source *source, const wm_analysis *analysis, wm_r
     wm_gpu gpu;
     const size_t first = result->kernels.count;
     WM_TRY(wm_gpu_changed(analysis->preset, analysis->changes, &gpu, err));
-    session s = {.analysis = analysis, .player = {.gpu = &gpu, .request = analysis->watch}};
+    const wm_sample_mode sample =
+        wm_sample_mode_of(analysis->samples, analysis->order != WM_EACH_COLD);
+    session s = {
+        .analysis = analysis,
+        .player = {
+            .gpu = &gpu, .request = analysis->watch, .sample = sample, .pace = analysis->pace}};
     warned_source warned = {{.next_kernel = next_warned}, source, {.gpu = &gpu}};
     const wm_status status = play_all(&s, &warned.source, result, err);
     close_first(&s, s.count);

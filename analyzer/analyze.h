@@ -16,7 +16,9 @@ typedef struct {
     wm_gpu_changes changes;
     wm_launch_order order;
     bool warms_up; /* a source's only launch runs once before, as in a benchmark's loop */
+    bool samples;
     wm_watch_request watch;
+    wm_pace pace;
     uint32_t jobs;
 } wm_analysis;
 

@@ -70,6 +70,8 @@ static void take_turns(queue *q, size_t until)
 {
     wm_player player = *q->unused;
     wm_result own = {0};
+    if (q->threads > 1)
+        player.pace = (wm_pace){0};
     pthread_mutex_lock(&q->lock);
     while (!q->has_ended && q->taken < until)
         take_turn(q, &player, &own);

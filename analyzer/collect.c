@@ -154,14 +154,34 @@ static bool collect_sites(copier *c, const wm_gpu *gpu, const wm_launch *launch,
     return true;
 }
 
-static bool collect_notes(copier *c, const wm_launch *launch, wm_kernel_result *entry)
+enum { MOST_SAMPLING_NOTES = 3 };
+
+static void add_sampling_notes(wm_sampling sampling, wm_kernel_result *entry)
 {
-    entry->notes = wm_arena_alloc(c->arena, launch->notes.count + 1, sizeof *entry->notes);
+    const char *const texts[MOST_SAMPLING_NOTES] = {
+        sampling.is_sampled ? "the figures are scaled up from a few waves of blocks" : NULL,
+        sampling.doubts & WM_DOUBT_UNEVEN ? WM_SAMPLE_DOUBT
+            ", since the blocks differ much in their work"
+                                          : NULL,
+        sampling.doubts & WM_DOUBT_COLD_L1 ? WM_SAMPLE_DOUBT
+            ", since L1 was still warming up; it probably hits more often, and L2 is read less"
+                                           : NULL};
+    for (size_t i = 0; i < MOST_SAMPLING_NOTES; i++)
+        if (texts[i])
+            entry->notes[entry->note_count++] = (wm_note){WM_NOTE_SAMPLED, texts[i]};
+}
+
+static bool collect_notes(copier *c, const wm_replay_launch *done, wm_kernel_result *entry)
+{
+    const wm_launch *launch = &done->kernel->launch;
+    entry->notes = wm_arena_alloc(c->arena, launch->notes.count + MOST_SAMPLING_NOTES + 1,
+                                  sizeof *entry->notes);
     if (!entry->notes)
         return false;
     for (size_t i = 0; i < launch->notes.count; i++)
         entry->notes[entry->note_count++] =
             (wm_note){launch->notes.items[i].kind, copy_text(c, launch->notes.items[i].text)};
+    add_sampling_notes(done->sampling, entry);
     if (launch->registers)
         return true;
     const char *text =
@@ -203,7 +223,7 @@ static wm_status collect_launch(const wm_gpu *gpu, const wm_replay_launch *done,
     const bool whole =
         wm_config_result_copy(c.arena, launch->name, launch->block, launch->params.items,
                               launch->params.count, &entry.config) &&
-        collect_sites(&c, gpu, launch, done, &entry) && collect_notes(&c, launch, &entry);
+        collect_sites(&c, gpu, launch, done, &entry) && collect_notes(&c, done, &entry);
     return whole && !c.failed && WM_PUSH(result->kernels, entry) ? WM_OK : wm_fail_memory(err);
 }
 

@@ -2,12 +2,15 @@
 #ifndef WM_ANALYZER_PLAYER_H
 #define WM_ANALYZER_PLAYER_H
 
+#include "analyzer/sample/sample.h"
 #include "analyzer/watch/watch.h"
 
-/* Set the first two, and zero the rest. */
+/* Set the first four, and zero the rest. */
 typedef struct {
     const wm_gpu *gpu;
     wm_watch_request request;
+    wm_sample_mode sample;
+    wm_pace pace;
     wm_device *device;
     wm_watch *watch;
 } wm_player;

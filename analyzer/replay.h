@@ -38,11 +38,28 @@ typedef struct {
     uint64_t nth; /* of the warp's requests at the site, from 1; it needs a block and a warp */
 } wm_request_choice;
 
+/* Why a sample may be far off. */
+enum { WM_DOUBT_UNEVEN = 1, WM_DOUBT_COLD_L1 = 2 };
+
+/* All zero for a launch that was replayed in full. */
+typedef struct {
+    bool is_sampled;
+    uint32_t doubts;
+} wm_sampling;
+
+/* Told how far a replay has come. */
+typedef struct {
+    wm_share_fn *tell; /* or NULL */
+    void *context;
+} wm_pace;
+
 typedef struct {
     const wm_kernel *kernel;
     wm_block_needs needs;
     wm_occupancy_result occupancy;
     wm_request_choice choice;
+    wm_pace pace;
+    bool could_be_sampled; /* for the pace */
     /* The rest is the outcome. These are zeroed arrays, by the launch's sites and runs. */
     wm_site_counts *sites;
     wm_run_counts *runs;
@@ -52,6 +69,7 @@ typedef struct {
     uint64_t time_ns;
     const char *bottleneck;
     wm_timing timing;
+    wm_sampling sampling;
     /* Each may be NULL. With any, the replay takes one thread. */
     wm_lookup_watcher *l1_watcher, *l2_watcher;
     wm_warp_watcher *warp_watcher;
@@ -70,5 +88,25 @@ void wm_device_free(wm_device *device);
  * `jobs`. */
 wm_status wm_replay(wm_device *device, wm_replay_launch *launches, size_t count, uint32_t jobs,
                     wm_error *err);
+
+/* `running_ns` leaves out `launch_ns`. */
+const char *wm_name_bottleneck(const uint64_t *busy_ns, uint64_t running_ns, uint64_t launch_ns);
+
+/* A run of one launch's blocks, by their numbers. Each range leaves out its end. */
+typedef struct {
+    uint64_t first, end;
+    uint64_t inner_first, inner_end;
+    /* The outcome. */
+    uint64_t *starts; /* has room for the cycle in which each is handed out */
+    uint64_t started, inner_started;
+} wm_window;
+
+enum { WM_WHOLE_WINDOW, WM_INNER_WINDOW, WM_END_OF_WINDOW, WM_WINDOW_PARTS };
+
+/* Replays the window as if the launch had no other blocks. The parts are for the same kernel. Of
+ * the outcome for the inner blocks and for those after them, only the counts and the warps' cycles
+ * are their own. */
+wm_status wm_replay_window(wm_device *device, wm_window *window,
+                           wm_replay_launch parts[WM_WINDOW_PARTS], uint32_t jobs, wm_error *err);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
     wm_result **parts; /* one for each of those */
     pthread_mutex_t lock;
     size_t started, done;
+    double finished; /* configurations, with the shares of those at hand */
     /* Of the first configuration that failed the sweep, and of the first that could not launch. */
     size_t failed_at, skipped_at;
     wm_error failure, skip;
@@ -78,9 +79,31 @@ static bool label_entry(wm_result *part, const char *workload, size_t position)
     return config->workload && config->name;
 }
 
+/* One configuration's part of the sweep's pace. */
+typedef struct {
+    sweep *sweep;
+    wm_pace whole;
+    double share;
+} pacer;
+
+/* A configuration with several launches counts as far as the furthest has come. */
+static void add_share(void *context, double share, bool could_sample)
+{
+    pacer *own = context;
+    sweep *s = own->sweep;
+    if (!own->whole.tell || share <= own->share)
+        return;
+    pthread_mutex_lock(&s->lock);
+    s->finished += share - own->share;
+    own->share = share;
+    own->whole.tell(own->whole.context, WM_MIN(s->finished / (double)s->count, 1), could_sample);
+    pthread_mutex_unlock(&s->lock);
+}
+
 typedef struct {
     const wm_sweep_entry *entry;
     uint32_t jobs;
+    pacer *pacer;
 } replay;
 
 /* Adds one entry to `part`, or none if it fails. */
@@ -89,6 +112,7 @@ static wm_status replay_entry(const void *context, wm_result *part, wm_error *er
     const wm_sweep_entry *entry = ((const replay *)context)->entry;
     wm_analysis analysis = entry->analysis;
     analysis.jobs = ((const replay *)context)->jobs;
+    analysis.pace = (wm_pace){add_share, ((const replay *)context)->pacer};
     wm_result *launches = wm_result_new(err);
     if (!launches)
         return err->status;
@@ -114,8 +138,10 @@ static wm_status run_entry(sweep *s, size_t index, wm_error *err)
     wm_result *part = s->parts[index] = wm_result_new(err);
     if (!part)
         return err->status;
+    pacer own = {s, entry->analysis.pace, 0};
     wm_status status = plan->take_step(plan->memory, position, replay_entry,
-                                       &(replay){entry, s->jobs_each}, part, err);
+                                       &(replay){entry, s->jobs_each, &own}, part, err);
+    add_share(&own, 1, false);
     if (status == WM_OK)
         part->kernels.items->is_baseline = entry->is_baseline;
     if (status == WM_ERR_LIMIT)

@@ -8,7 +8,7 @@ static bool names_an_option(wm_span name)
 {
     static const char options[] =
         "set vary block blocks grid domain kernel tune launch salvage arg smem regs D I std "
-        "compiler gpu carveout scheduler warm-l2 overlap cold max-instructions";
+        "compiler gpu carveout scheduler warm-l2 overlap cold sample max-instructions";
     for (wm_span rest = wm_span_of(options), each; wm_span_split(&rest, " ", &each);)
         if (wm_span_equal(name, each))
             return true;

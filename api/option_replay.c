@@ -40,6 +40,14 @@ wm_status wm_options_set_overlap(wm_options *options, const char *text, wm_error
     return wm_options_set_flag(&options->overlap, text, err);
 }
 
+/* What is watched needs every block. */
+wm_status wm_options_set_sample(wm_options *options, const char *text, wm_error *err)
+{
+    WM_TRY(refuse_both(options->watch.misses, "--misses", err));
+    WM_TRY(refuse_both(options->watch.timeline, "--timeline", err));
+    return wm_options_set_flag(&options->sample, text, err);
+}
+
 wm_status wm_options_set_advise(wm_options *options, const char *text, wm_error *err)
 {
     return wm_options_set_flag(&options->advise, text, err);
@@ -47,6 +55,7 @@ wm_status wm_options_set_advise(wm_options *options, const char *text, wm_error 
 
 wm_status wm_options_set_misses(wm_options *options, const char *text, wm_error *err)
 {
+    WM_TRY(refuse_both(options->sample, "--sample", err));
     return wm_options_set_flag(&options->watch.misses, text, err);
 }
 
@@ -59,6 +68,7 @@ wm_status wm_options_set_timeline(wm_options *options, const char *text, wm_erro
 {
     const wm_span word = wm_span_trim(wm_span_of(text));
     uint64_t sm = 0;
+    WM_TRY(refuse_both(options->sample, "--sample", err));
     if (word.length && (!wm_parse_unsigned(word, &sm) || sm > UINT32_MAX))
         return wm_fail(err, WM_ERR_USAGE, "'%.*s' is not the number of an SM; they count from 0",
                        WM_SPAN_ARGS(word));

@@ -40,6 +40,11 @@ void wm_options_on_progress(wm_options *options, wm_progress_fn *callback, void 
     options->progress_context = context;
 }
 
+void wm_options_on_share(wm_options *options, wm_share_fn *callback, void *context)
+{
+    options->pace = (wm_pace){callback, context};
+}
+
 const wm_options *wm_options_or_defaults(const wm_options *options)
 {
     static const wm_options defaults = {0};
@@ -265,6 +270,7 @@ static const wm_option_row common_rows[] = {
     {"--timeline", wm_options_set_timeline, WM_MAY_HAVE_VALUE},
     {"--misses", wm_options_set_misses, 0},
     {"--cold", wm_options_set_cold, 0},
+    {"--sample", wm_options_set_sample, 0},
     {"--warm-l2", wm_options_set_warm_l2, 0},
     {"--overlap", wm_options_set_overlap, 0},
     {"--salvage", wm_options_set_salvage, 0},

@@ -37,7 +37,7 @@ struct wm_options {
     WM_VECTOR(wm_argument) arguments;
     WM_VECTOR(const char *) includes;
     const char *standard, *compiler;
-    bool cold, warm_l2, overlap, salvage;
+    bool cold, warm_l2, overlap, sample, salvage;
     wm_watch_request watch;
     bool advise;
     wm_explain_options explain;
@@ -49,6 +49,7 @@ struct wm_options {
     WM_VECTOR(const char *) words; /* as on a command line, less what cannot change a result */
     wm_progress_fn *progress;
     void *progress_context;
+    wm_pace pace;
     wm_arena arena;
 };
 
@@ -88,7 +89,7 @@ const wm_gpu_key *wm_options_gpu_key(const char *name);
 /* ---- option_replay.c ---- */
 
 wm_option_setter wm_options_set_cold, wm_options_set_warm_l2, wm_options_set_overlap,
-    wm_options_set_misses, wm_options_set_timeline, wm_options_set_scheduler,
+    wm_options_set_sample, wm_options_set_misses, wm_options_set_timeline, wm_options_set_scheduler,
     wm_options_set_carveout, wm_options_set_salvage, wm_options_set_advise;
 
 /* For an option that takes no value. */

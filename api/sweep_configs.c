@@ -74,6 +74,8 @@ static wm_sweep_entry entry_for(const wm_lineup *lineup, const wm_launchable *me
         .analysis = {.preset = lineup->preset,
                      .order = wm_options_order(options, member->workload->kind->order),
                      .warms_up = options->warm_l2,
+                     .samples = options->sample,
+                     .pace = options->pace,
                      .watch = options->watch,
                      .jobs = wm_options_jobs(options)}};
 }

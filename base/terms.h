@@ -23,13 +23,14 @@ enum { WM_SECTOR_BYTES = 32 };
     X(BARRIER, "barrier")
 
 /* What a figure rests on that the input did not settle. */
-#define WM_NOTE_KINDS(X)                                                        \
-    X(ASSUMED, "assumed")                                                       \
-    X(NOT_ANALYZED, "not_analyzed")                                             \
-    X(INCOMPLETE, "incomplete") /* the launch leaves part of its work undone */ \
-    X(WARNING, "warning")       /* the launch is probably not what was meant */ \
-    X(PARTIAL, "partial")       /* it was salvaged from a damaged trace */      \
-    X(LOST, "lost")             /* the trace lacks something beside this launch */
+#define WM_NOTE_KINDS(X)                                                           \
+    X(ASSUMED, "assumed")                                                          \
+    X(NOT_ANALYZED, "not_analyzed")                                                \
+    X(INCOMPLETE, "incomplete") /* the launch leaves part of its work undone */    \
+    X(WARNING, "warning")       /* the launch is probably not what was meant */    \
+    X(PARTIAL, "partial")       /* it was salvaged from a damaged trace */         \
+    X(LOST, "lost")             /* the trace lacks something beside this launch */ \
+    X(SAMPLED, "sampled")       /* its figures were scaled up from some of its blocks */
 
 #define WM_AS_SPACE(id, name) WM_SPACE_##id,
 #define WM_AS_OP(id, name) WM_OP_##id,

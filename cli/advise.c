@@ -22,7 +22,7 @@ const wm_cli_command wm_cli_advise = {
                    "Each change is replayed, and comes with the code to paste, in order of the "
                    "time it saves.\n",
     .options = WORKLOAD_OPTIONS | REPORT_OPTIONS | TAKES(GPU) | TAKES(CARVEOUT) | TAKES(SCHEDULER) |
-               TAKES(WARM_L2) | TAKES(JOBS) | TAKES(ARRAY),
+               TAKES(WARM_L2) | TAKES(SAMPLE) | TAKES(JOBS) | TAKES(ARRAY),
     .formats = {"text", "json", "md", "html"},
     .examples =
         {

@@ -1,4 +1,5 @@
 #include "files.h"
+#include "forecast.h"
 
 static wm_status analyze(const wm_cli_arguments *arguments, wm_error *err)
 {
@@ -7,6 +8,8 @@ static wm_status analyze(const wm_cli_arguments *arguments, wm_error *err)
     wm_workload *workload = wm_cli_open_workload(arguments, err);
     if (!workload)
         return err->status;
+    wm_cli_forecast forecast;
+    wm_cli_forecast_start(&forecast, "launch", NULL, arguments->options);
     wm_result *result = wm_analyze(workload, arguments->options, err);
     wm_workload_free(workload);
     return wm_cli_deliver(result, arguments, err);
@@ -31,6 +34,8 @@ const wm_cli_command wm_cli_analyze = {
              "analyze stencil5 --set nx=512,ny=512 --set l1_kib=8 --misses"},
             {"Two streams on one SM, as a picture",
              "analyze two_streams --set n=65536 --timeline -o warps.svg"},
+            {"A large launch, from a few waves of its blocks",
+             "analyze vecadd --set n=1000000000 --sample"},
             {"Every figure, for a script",
              "analyze vecadd --block 256 --set n=65536 --format json"},
         },

@@ -40,9 +40,9 @@ const wm_cli_command wm_cli_batch = {
         "Its keys are workload and the options of sweep: gpu, block, blocks, grid, domain, set,\n"
         "vary, kernel, tune, launch, arg, define, include, std, compiler, smem, regs, carveout,\n"
         "scheduler and max-instructions; and with yes or no: timeline, misses, cold, warm-l2,\n"
-        "overlap, salvage and advise. A job's key replaces the default, and an empty one drops "
-        "it.\n",
-    .options = RESUME_OPTIONS | TAKES(JOBS) | REPORT_OPTIONS,
+        "overlap, sample, salvage and advise. A job's key replaces the default, and an empty one\n"
+        "drops it.\n",
+    .options = RESUME_OPTIONS | TAKES(SAMPLE) | TAKES(JOBS) | REPORT_OPTIONS,
     .examples =
         {
             {"Run plan.ini, and write one page", "batch plan.ini -o report.html"},

@@ -87,7 +87,7 @@ static const char *format_of(const wm_cli_arguments *arguments)
 wm_status wm_cli_ask_for_picture(const wm_cli_arguments *arguments, wm_error *err)
 {
     if (strcasecmp(format_of(arguments), "svg") != 0 || arguments->values[OPTION_TIMELINE] ||
-        arguments->values[OPTION_MISSES])
+        arguments->values[OPTION_MISSES] || arguments->values[OPTION_SAMPLE])
         return WM_OK;
     return wm_options_set(arguments->options, "timeline", NULL, err);
 }

@@ -43,6 +43,7 @@ const wm_cli_option wm_cli_options[OPTION_COUNT] = {
     [OPTION_OVERLAP] = {"overlap", 0, NULL,
                         "let streams share the GPU, and keep L2 (default for a pattern)"},
     [OPTION_COLD] = {"cold", 0, NULL, "run launches one by one, each cold (default for a trace)"},
+    [OPTION_SAMPLE] = {"sample", 0, NULL, "replay a few waves of a large launch, and scale up"},
     [OPTION_TIMELINE] = {"timeline", 0, "[=SM]",
                          "draw the warps of one SM over time (default: SM 0)"},
     [OPTION_MISSES] = {"misses", 0, NULL,
@@ -80,7 +81,7 @@ const wm_cli_option wm_cli_options[OPTION_COUNT] = {
     [OPTION_PARTIAL] = {"partial", 0, NULL, "report the shards that are there, though not all are"},
     [OPTION_JOBS] = {"jobs", 0, "N", "threads to use (default: one per core)"},
     [OPTION_FORMAT] = {"format", 0, "FORMAT",
-                       "text, json, csv, md, html, svg and others (default: by PATH, else text)"},
+                       "text, json, csv, summary-csv, md, html or svg (default: by PATH)"},
     [OPTION_OUTPUT] = {"output", 'o', "PATH", "write to PATH, whole or not at all"},
     [OPTION_HELP] = {"help", 'h', NULL, "show this help"},
 };

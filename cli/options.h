@@ -30,6 +30,7 @@ typedef enum {
     OPTION_WARM_L2,
     OPTION_OVERLAP,
     OPTION_COLD,
+    OPTION_SAMPLE,
     OPTION_TIMELINE,
     OPTION_MISSES,
     OPTION_MAX_INSTRUCTIONS,
@@ -85,7 +86,7 @@ _Static_assert(OPTION_COUNT <= 64, "a set has a bit for each option");
      TAKES(SALVAGE))
 #define REPLAY_OPTIONS                                                                   \
     (TAKES(GPU) | TAKES(CARVEOUT) | TAKES(SCHEDULER) | TAKES(WARM_L2) | TAKES(OVERLAP) | \
-     TAKES(COLD) | TAKES(TIMELINE) | TAKES(MISSES) | TAKES(JOBS))
+     TAKES(COLD) | TAKES(SAMPLE) | TAKES(TIMELINE) | TAKES(MISSES) | TAKES(JOBS))
 #define REPORT_OPTIONS (TAKES(FORMAT) | TAKES(OUTPUT))
 
 #endif

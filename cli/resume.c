@@ -8,8 +8,8 @@
 #include <sys/stat.h>
 
 #include "files.h"
+#include "forecast.h"
 #include "messages.h"
-#include "progress.h"
 
 #define JOURNAL_ENDING ".journal"
 
@@ -102,6 +102,8 @@ wm_status wm_cli_run_resumably(const wm_cli_arguments *arguments, wm_cli_work *w
         return err->status;
     wm_cli_progress progress;
     wm_cli_progress_start(&progress, arguments->options);
+    wm_cli_forecast forecast;
+    wm_cli_forecast_start(&forecast, "sweep", &progress, arguments->options);
     wm_result *result = work(arguments, context, err);
     wm_cli_progress_clear(&progress);
     const size_t sweeps = result ? wm_result_job_count(result) : 0;

@@ -71,6 +71,9 @@ const wm_cli_command wm_cli_sweep = {
         "shape. That assumes that a thread's accesses follow from its global index, so a kernel\n"
         "with shared memory or barriers is refused.\n"
         "\n"
+        "A long sweep says how long it will take. With --sample, its time does not grow with the\n"
+        "grid.\n"
+        "\n"
         "A sweep with -o that is killed goes on where it stopped when it is given again. A plan\n"
         "in place of the workload runs as with 'warpmem batch'.\n",
     .options = WORKLOAD_OPTIONS | TAKES(BLOCKS) | TAKES(VARY) | REPLAY_OPTIONS | RESUME_OPTIONS |

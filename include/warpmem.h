@@ -98,6 +98,12 @@ wm_status wm_options_set(wm_options *options, const char *name, const char *valu
 typedef bool wm_progress_fn(void *context, uint64_t done, uint64_t total);
 void wm_options_on_progress(wm_options *options, wm_progress_fn *callback, void *context);
 
+/* Called often during long replays, from any thread but never from two at once, for a forecast.
+ * `share` runs from 0 to 1 over a sweep or a plan, and otherwise over each launch in turn.
+ * `could_sample` tells that a launch at hand is replayed in full, though "sample" would serve. */
+typedef void wm_share_fn(void *context, double share, bool could_sample);
+void wm_options_on_share(wm_options *options, wm_share_fn *callback, void *context);
+
 /* ---- Workloads ---- */
 
 typedef struct wm_workload wm_workload;
@@ -134,6 +140,8 @@ void wm_result_free(wm_result *result);
 
 /* Whether it was salvaged from a damaged trace, and so leaves something out. */
 bool wm_result_is_partial(const wm_result *result);
+/* Whether "sample" scaled any of its launches up from a few waves of blocks. */
+bool wm_result_is_sampled(const wm_result *result);
 
 /* One per launch, or for a sweep one per configuration, fastest first. */
 size_t wm_result_kernel_count(const wm_result *result);

@@ -15,7 +15,8 @@ static wm_kernel_sum sum_of_one(const wm_gpu_result *gpu, const wm_kernel_result
                            .global = wm_kernel_figures(gpu, kernel, WM_SPACE_GLOBAL),
                            .shared = wm_kernel_figures(gpu, kernel, WM_SPACE_SHARED),
                            .has_gaps = wm_kernel_note(kernel, WM_NOTE_NOT_ANALYZED) != NULL,
-                           .is_partial = wm_kernel_note(kernel, WM_NOTE_PARTIAL) != NULL};
+                           .is_partial = wm_kernel_note(kernel, WM_NOTE_PARTIAL) != NULL,
+                           .is_sampled = wm_kernel_is_sampled(kernel)};
 }
 
 static int worst_first(const void *left, const void *right)
@@ -43,6 +44,7 @@ static void add_to(wm_kernel_sum *sum, wm_kernel_sum *worst, const wm_kernel_sum
     wm_figures_add(&sum->shared, &one->shared);
     sum->has_gaps |= one->has_gaps;
     sum->is_partial |= one->is_partial;
+    sum->is_sampled |= one->is_sampled;
 }
 
 /* What adding up needs beside the sums. */

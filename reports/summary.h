@@ -11,6 +11,7 @@ typedef struct {
     uint64_t launches, time_ns, lost_ns;
     wm_figures all, global, shared;
     bool has_gaps, is_partial; /* some launch has accesses that were not analyzed, or is partial */
+    bool is_sampled;           /* likewise */
 } wm_kernel_sum;
 
 typedef struct {

@@ -4,7 +4,10 @@
 
 #include "base/common.h"
 
-typedef enum { WM_EXACT, WM_MODELLED } wm_grade;
+/* In a sampled launch, all that is counted or modelled is WM_SAMPLED. */
+typedef enum { WM_EXACT, WM_MODELLED, WM_SAMPLED, WM_GRADE_COUNT } wm_grade;
+
+extern const char *const wm_grade_names[WM_GRADE_COUNT];
 
 /* What the analyzer counts at each site: X(key, grade, meaning). */
 #define WM_SITE_COUNTERS(X)                                                                 \

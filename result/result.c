@@ -82,6 +82,31 @@ bool wm_result_is_partial(const wm_result *result)
     return result->shards.count != 0;
 }
 
+bool wm_kernel_is_sampled(const wm_kernel_result *kernel)
+{
+    return wm_kernel_note(kernel, WM_NOTE_SAMPLED) != NULL;
+}
+
+bool wm_result_is_sampled(const wm_result *result)
+{
+    for (size_t i = 0; i < result->kernels.count; i++)
+        if (wm_kernel_is_sampled(&result->kernels.items[i]))
+            return true;
+    for (size_t i = 0; i < result->jobs.count; i++)
+        if (wm_result_is_sampled(result->jobs.items[i]))
+            return true;
+    return false;
+}
+
+bool wm_sample_is_doubtful(const wm_kernel_result *kernel)
+{
+    for (size_t i = 0; i < kernel->note_count; i++)
+        if (kernel->notes[i].kind == WM_NOTE_SAMPLED &&
+            strstr(kernel->notes[i].text, WM_SAMPLE_DOUBT))
+            return true;
+    return false;
+}
+
 size_t wm_result_job_count(const wm_result *result)
 {
     return result->jobs.count;

@@ -191,6 +191,11 @@ static inline bool wm_status_may_pass(wm_status status)
 const char *wm_kernel_note(const wm_kernel_result *kernel, wm_note_kind kind);
 /* Whether it was salvaged, or tells of something else that its trace has lost. */
 bool wm_kernel_is_partial(const wm_kernel_result *kernel);
+/* Whether its figures were scaled up from some of its blocks. */
+bool wm_kernel_is_sampled(const wm_kernel_result *kernel);
+/* The start of a further note of a sampled kernel, whose sample may not stand for it. */
+#define WM_SAMPLE_DOUBT "the sample may be far off"
+bool wm_sample_is_doubtful(const wm_kernel_result *kernel);
 uint64_t wm_launch_number(const wm_result *result, const wm_kernel_result *kernel);
 
 /* The start of the warning that a trace is from another architecture than the preset's. */

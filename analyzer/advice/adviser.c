@@ -162,12 +162,14 @@ static wm_status next_kernel(wm_source *source, wm_kernel **kernel, wm_error *er
 static wm_status start(adviser *self, const wm_advice_request *request, wm_error *err)
 {
     const wm_analysis *analysis = &request->entry->analysis;
-    *self = (adviser){.source = {.next_kernel = next_kernel},
-                      .request = request,
-                      .trials = {.player = {.gpu = &self->gpu},
-                                 .jobs = analysis->jobs,
-                                 .warms_up = analysis->warms_up,
-                                 .arena = &self->arena}};
+    *self = (adviser){
+        .source = {.next_kernel = next_kernel},
+        .request = request,
+        .trials = {.player = {.gpu = &self->gpu,
+                              .sample = wm_sample_mode_of(analysis->samples, analysis->warms_up)},
+                   .jobs = analysis->jobs,
+                   .warms_up = analysis->warms_up,
+                   .arena = &self->arena}};
     return wm_gpu_changed(analysis->preset, analysis->changes, &self->gpu, err);
 }
 

@@ -10,12 +10,20 @@ enum { EAGER_PERIOD = 13 };
 
 _Static_assert(WM_REPLAY_LAUNCHES == 64, "a block's end has six bits for its launch");
 
+static uint64_t block_from(const wm_dispatcher *d, uint32_t launch, uint64_t from)
+{
+    const wm_kernel *kernel = d->launches[launch].kernel;
+    const uint64_t number = kernel->next_block(kernel, from);
+    return d->window && number >= d->window->end ? WM_NO_BLOCK : number;
+}
+
 bool wm_dispatcher_init(wm_dispatcher *d, const wm_gpu *gpu, const wm_replay_launch *launches,
-                        uint32_t launch_count, uint32_t sm_count)
+                        uint32_t launch_count, wm_window *window, uint32_t sm_count)
 {
     *d = (wm_dispatcher){.gpu = gpu,
                          .launches = launches,
-                         .launch_count = launch_count,
+                         .window = window,
+                         .launch_count = window ? 1 : launch_count,
                          .sm_count = sm_count,
                          .rooms = calloc(sm_count, sizeof *d->rooms),
                          .ends = malloc((size_t)sm_count * WM_SM_WARPS * sizeof *d->ends),
@@ -26,11 +34,10 @@ bool wm_dispatcher_init(wm_dispatcher *d, const wm_gpu *gpu, const wm_replay_lau
     d->next_sm = d->eager_sms = sm_count > EAGER_PERIOD * gpu->eager_sms ? gpu->eager_sms : 0;
     for (uint32_t sm = 0; d->rooms && sm < sm_count; sm++)
         d->rooms[sm].set_up_for = WM_NONE;
-    for (uint32_t i = 0; i < launch_count; i++)
-        d->at[i] =
-            (wm_dispatch){.footprint = wm_block_footprint_of(gpu, launches[i].needs),
-                          .next_block = launches[i].kernel->next_block(launches[i].kernel, 0),
-                          .ready = WM_NEVER};
+    for (uint32_t i = 0; i < d->launch_count; i++)
+        d->at[i] = (wm_dispatch){.footprint = wm_block_footprint_of(gpu, launches[i].needs),
+                                 .next_block = block_from(d, i, window ? window->first : 0),
+                                 .ready = WM_NEVER};
     return d->rooms && d->ends;
 }
 
@@ -89,7 +96,7 @@ static uint64_t pop_end(wm_dispatcher *d)
 
 static void free_slots(wm_dispatcher *d, uint64_t block_end)
 {
-    const uint32_t launch = block_end % WM_REPLAY_LAUNCHES;
+    const uint32_t launch = d->window ? 0 : block_end % WM_REPLAY_LAUNCHES;
     const uint32_t sm = (uint16_t)block_end / WM_REPLAY_LAUNCHES;
     const uint64_t time = block_end >> 16;
     wm_dispatch *at = &d->at[launch];
@@ -166,13 +173,26 @@ static uint32_t choose_sm(wm_dispatcher *d, uint64_t now, uint64_t *retry)
     return sm;
 }
 
+/* Returns the part that counts the block. */
+static uint8_t enter_window(wm_window *window, uint64_t number, uint64_t now)
+{
+    const bool is_inner = number >= window->inner_first && number < window->inner_end;
+    window->starts[window->started++] = now;
+    window->inner_started += is_inner;
+    return is_inner                       ? WM_INNER_WINDOW
+           : number < window->inner_first ? WM_WHOLE_WINDOW
+                                          : WM_END_OF_WINDOW;
+}
+
 static wm_block_order place(wm_dispatcher *d, uint32_t sm, uint64_t now)
 {
     const wm_replay_launch *launch = &d->launches[d->head];
     wm_dispatch *at = &d->at[d->head];
     wm_sm_room *room = &d->rooms[sm];
-    const wm_block_order order = {at->next_block, now + d->gpu->block_start_cycles,
-                                  (uint8_t)d->head, !room->blocks && room->set_up_for != d->head};
+    const uint8_t part =
+        d->window ? enter_window(d->window, at->next_block, now) : (uint8_t)d->head;
+    const wm_block_order order = {at->next_block, now + d->gpu->block_start_cycles, part,
+                                  !room->blocks && room->set_up_for != d->head};
     if (order.resets_l1) {
         room->set_up_for = d->head;
         room->carveout_bytes = launch->occupancy.carveout_bytes;
@@ -186,7 +206,7 @@ static wm_block_order place(wm_dispatcher *d, uint32_t sm, uint64_t now)
     at->started++;
     at->running++;
     at->last_start = order.time;
-    at->next_block = launch->kernel->next_block(launch->kernel, at->next_block + 1);
+    at->next_block = block_from(d, d->head, at->next_block + 1);
     if (at->next_block == WM_NO_BLOCK)
         choose_head(d);
     room->next_start = now + SM_INTERVAL_CYCLES;

@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     const wm_gpu *gpu;
     const wm_replay_launch *launches;
+    wm_window *window; /* or NULL. Its parts are one launch here, and several for the SMs */
     uint32_t launch_count, sm_count;
     wm_dispatch at[WM_REPLAY_LAUNCHES];
     wm_sm_room *rooms;
@@ -54,7 +55,7 @@ typedef struct {
 
 /* Free it even on failure. */
 bool wm_dispatcher_init(wm_dispatcher *d, const wm_gpu *gpu, const wm_replay_launch *launches,
-                        uint32_t launch_count, uint32_t sm_count);
+                        uint32_t launch_count, wm_window *window, uint32_t sm_count);
 void wm_dispatcher_free(wm_dispatcher *d);
 
 void wm_dispatcher_make_ready(wm_dispatcher *d, uint32_t launch, uint64_t time);

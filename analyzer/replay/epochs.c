@@ -6,14 +6,17 @@
 /* An SM's port stalls once L2 is this far behind with one of its writes. */
 enum { CROSSBAR_QUEUE_CYCLES = 1024 };
 
+enum { TOLD_BLOCKS = 1024 };
+
 /* A launch is over when its last write is in L2. The next of its stream has then to be launched. */
 static void end_launch(wm_replay_state *r, uint32_t launch)
 {
     uint64_t end = r->dispatcher.at[launch].last_end;
     for (uint32_t member = 0; member < r->worker_count; member++)
-        end = WM_MAX(end, r->workers[member]->l2_work[launch].done);
+        for (uint32_t part = launch; part < wm_parts_end(r, launch); part++)
+            end = WM_MAX(end, r->workers[member]->l2_work[part].done);
     r->ends[launch] = end;
-    for (uint32_t next = launch + 1; next < r->launch_count; next++)
+    for (uint32_t next = launch + 1; next < r->dispatcher.launch_count; next++)
         if (r->launches[next].kernel->launch.stream == r->launches[launch].kernel->launch.stream) {
             wm_dispatcher_make_ready(&r->dispatcher, next,
                                      end + wm_cycles_of_ns(r->gpu, r->gpu->launch_ns));
@@ -121,9 +124,21 @@ static uint64_t survey(const wm_replay_state *r, uint32_t *busy)
     return soonest;
 }
 
+static void tell_pace(wm_replay_state *r)
+{
+    const wm_replay_launch *launch = r->launches;
+    const uint64_t ended = r->dispatcher.at->started - r->dispatcher.at->running;
+    if (!launch->pace.tell || ended < r->told_blocks + TOLD_BLOCKS)
+        return;
+    r->told_blocks = ended;
+    launch->pace.tell(launch->pace.context,
+                      (double)ended / (double)wm_dim3_volume(launch->kernel->launch.grid),
+                      launch->could_be_sampled);
+}
+
 static void start_streams(wm_replay_state *r)
 {
-    for (uint32_t launch = 0; launch < r->launch_count; launch++) {
+    for (uint32_t launch = 0; launch < r->dispatcher.launch_count; launch++) {
         uint32_t first = 0;
         while (r->launches[first].kernel->launch.stream !=
                r->launches[launch].kernel->launch.stream)
@@ -141,6 +156,7 @@ wm_status wm_run_epochs(wm_replay_state *r, wm_error *err)
     for (uint64_t soonest = 0; soonest != WM_NEVER; soonest = survey(r, &busy)) {
         r->epoch_start = WM_MAX(r->epoch_start, soonest / WM_EPOCH_CYCLES * WM_EPOCH_CYCLES);
         hand_out_blocks(r);
+        tell_pace(r);
         run_all(r, run_sms, busy >= WM_SMS_WORTH_A_THREAD);
         for (uint32_t i = 0; i < r->worker_count; i++) {
             wm_sm_context *context = &r->workers[i]->context;

@@ -1,7 +1,6 @@
 #include "analyzer/replay/slice.h"
 
-/* A way's state is its valid sectors, and above them its dirty ones. */
-enum { DIRTY_SHIFT = 4, DIRTY = WM_ALL_SECTORS << DIRTY_SHIFT };
+enum { DIRTY = WM_ALL_SECTORS << WM_DIRTY_SHIFT };
 
 /* The tags are larger than the host's own caches. */
 enum { PREFETCH_AHEAD = 12, PLACES = 16, USUAL_WAYS = 8 };
@@ -48,7 +47,7 @@ static WM_ALWAYS_INLINE uint32_t home_of(const wm_l2 *l2, uint64_t line)
 
 static inline uint32_t partly_written(uint32_t state)
 {
-    return state >> DIRTY_SHIFT & ~state & WM_ALL_SECTORS;
+    return state >> WM_DIRTY_SHIFT & ~state & WM_ALL_SECTORS;
 }
 
 static WM_ALWAYS_INLINE uint64_t read_dram(const visit *v, uint64_t time, uint32_t sectors)
@@ -80,7 +79,7 @@ static uint64_t write_dram(const visit *v, uint32_t side, uint64_t time, uint32_
 static uint64_t write_back(const visit *v, uint32_t side, uint64_t time, uint32_t state)
 {
     const uint64_t start =
-        write_dram(v, side, time, (state & DIRTY) >> DIRTY_SHIFT, partly_written(state));
+        write_dram(v, side, time, (state & DIRTY) >> WM_DIRTY_SHIFT, partly_written(state));
     return WM_MAX(time + WRITE_QUEUE_CYCLES, start) - WRITE_QUEUE_CYCLES;
 }
 
@@ -246,7 +245,7 @@ static WM_ALWAYS_INLINE uint64_t serve_write(const visit *v, uint64_t time)
     uint32_t *written = &v->l2->written[(size_t)(v->first_set + v->home) * v->ways + home.way];
     const uint32_t words = packet->words | (partly_written(home.state) ? *written : 0);
     const uint32_t state =
-        home.state | (uint32_t)packet->sectors << DIRTY_SHIFT | wm_sectors_filled(words);
+        home.state | (uint32_t)packet->sectors << WM_DIRTY_SHIFT | wm_sectors_filled(words);
     if (partly_written(state))
         *written = words;
     show(v, v->home, state & packet->sectors, 0, false);
@@ -272,7 +271,7 @@ static uint64_t serve_atomic(const visit *v, uint64_t time)
                  packet->words ? flit_ticks * (rounds * sectors + 1)
                                : flit_ticks * ONE_WORD_TENTHS / 10);
     const wm_claim home = claim_line(v, v->home, &time);
-    uint32_t state = home.state | (uint32_t)packet->sectors << DIRTY_SHIFT;
+    uint32_t state = home.state | (uint32_t)packet->sectors << WM_DIRTY_SHIFT;
     show(v, v->home, v->l2->dram.fetched[packet->sectors], 0, false);
     time = fetch(v, time, packet->sectors, &state);
     time = keep_written(v, home, state, time);

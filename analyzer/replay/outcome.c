@@ -67,7 +67,7 @@ static void find_busy_times(const wm_replay_state *r, const wm_dispatch *dispatc
 
 /* A resource that is busy for 60% of the time explains it: barriers and waves leave it idle between
  * bursts. Blocks queue to start only when they need nearly all of the time. */
-static const char *name_bottleneck(const uint64_t *busy_ns, uint64_t running_ns, uint64_t launch_ns)
+const char *wm_name_bottleneck(const uint64_t *busy_ns, uint64_t running_ns, uint64_t launch_ns)
 {
 #define AS_NAME(id, key, name) name,
     static const char *const names[] = {WM_RESOURCES(AS_NAME)};
@@ -83,36 +83,40 @@ static const char *name_bottleneck(const uint64_t *busy_ns, uint64_t running_ns,
 void wm_sum_up(const wm_replay_state *r, uint32_t launch)
 {
     const wm_gpu *gpu = r->gpu;
-    const wm_dispatch *dispatch = &r->dispatcher.at[launch];
+    const wm_dispatch *dispatch = &r->dispatcher.at[r->window ? 0 : launch];
+    const uint64_t end = r->ends[r->window ? 0 : launch];
     wm_replay_launch *outcome = &r->launches[launch];
     wm_timing *timing = &outcome->timing;
     sums all = {0};
     outcome->instructions = outcome->dram_read_sectors = outcome->dram_write_sectors = 0;
     for (uint32_t member = 0; member < r->worker_count; member++)
-        add_worker(r->workers[member], launch, outcome, &all);
+        for (uint32_t part = launch; part < wm_parts_end(r, launch); part++)
+            add_worker(r->workers[member], part, outcome, &all);
     const uint64_t accounted = all.running_cycles + all.sms.ready_cycles + all.sms.barrier_cycles;
     *timing = (wm_timing){
         .start_ns = wm_ns_of_cycles(gpu, dispatch->ready),
-        .tail_ns = wm_ns_of_cycles(gpu, r->ends[launch] - dispatch->last_start),
+        .tail_ns = wm_ns_of_cycles(gpu, end - dispatch->last_start),
         .warp_cycles = {[WM_WARP_RUNNING] = all.running_cycles,
                         [WM_WARP_READY] = all.sms.ready_cycles,
                         [WM_WARP_MEMORY] = all.sms.lifetimes - WM_MIN(accounted, all.sms.lifetimes),
                         [WM_WARP_BARRIER] = all.sms.barrier_cycles},
         .sm_cycles = dispatch->sm_cycles};
     find_busy_times(r, dispatch, &all, timing->busy_ns);
-    const uint64_t running_ns = wm_ns_of_cycles(gpu, r->ends[launch]) - timing->start_ns;
+    const uint64_t running_ns = wm_ns_of_cycles(gpu, end) - timing->start_ns;
     outcome->time_ns = gpu->launch_ns + running_ns;
-    outcome->bottleneck = name_bottleneck(timing->busy_ns, running_ns, gpu->launch_ns);
+    outcome->bottleneck = wm_name_bottleneck(timing->busy_ns, running_ns, gpu->launch_ns);
 }
 
 bool wm_gather_worst(const wm_replay_state *r, uint32_t launch)
 {
     wm_replay_launch *outcome = &r->launches[launch];
     const wm_launch *tables = &outcome->kernel->launch;
+    const uint32_t parts = wm_parts_end(r, launch) - launch;
     for (size_t site = 0; site < tables->sites.count; site++) {
         const wm_made_request *worst = NULL;
-        for (uint32_t member = 0; member < r->worker_count; member++) {
-            const wm_worst_requests *seen = &r->workers[member]->context.launches[launch].worst;
+        for (uint32_t i = 0; i < r->worker_count * parts; i++) {
+            const wm_worst_requests *seen =
+                &r->workers[i / parts]->context.launches[launch + i % parts].worst;
             const wm_made_request *request = &seen->at[site].request;
             if (seen->failed)
                 return false;

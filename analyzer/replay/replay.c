@@ -1,6 +1,7 @@
 /* Builds the SMs and threads for a replay, and takes them down again. */
 #include <stdlib.h>
 
+#include "analyzer/replay/census.h"
 #include "analyzer/replay/state.h"
 
 /* How far a warp that is not blocked may get ahead of its SM's clock. Under round-robin it is the
@@ -27,6 +28,11 @@ wm_device *wm_device_new(const wm_gpu *gpu)
 void wm_device_cool(wm_device *device)
 {
     wm_l2_empty(&device->l2);
+}
+
+const wm_l2 *wm_device_l2(const wm_device *device)
+{
+    return &device->l2;
 }
 
 void wm_device_free(wm_device *device)
@@ -106,7 +112,8 @@ static wm_status set_up(wm_replay_state *r, uint32_t jobs, wm_error *err)
     r->team = wm_team_new(
         WM_MAX(WM_MIN(WM_MIN(jobs, WM_MAX_WORKERS), r->sm_count / WM_SMS_WORTH_A_THREAD), 1));
     if (!r->sms || !r->awake || !r->team ||
-        !wm_dispatcher_init(&r->dispatcher, r->gpu, r->launches, r->launch_count, r->sm_count))
+        !wm_dispatcher_init(&r->dispatcher, r->gpu, r->launches, r->launch_count, r->window,
+                            r->sm_count))
         return wm_fail_memory(err);
     for (uint32_t at = 0; at < r->sm_count; at++)
         if (!wm_sm_init(&r->sms[at], r->gpu, at))
@@ -144,15 +151,14 @@ static void tear_down(wm_replay_state *r)
     free(r->awake);
 }
 
-wm_status wm_replay(wm_device *device, wm_replay_launch *launches, size_t count, uint32_t jobs,
-                    wm_error *err)
+static wm_status run(wm_device *device, wm_replay_launch *launches, uint32_t count,
+                     wm_window *window, uint32_t jobs, wm_error *err)
 {
-    if (!count)
-        return WM_OK;
     wm_replay_state r = {.gpu = device->gpu,
                          .l2 = &device->l2,
                          .launches = launches,
-                         .launch_count = (uint32_t)count};
+                         .launch_count = count,
+                         .window = window};
     wm_l2_rewind(&device->l2);
     wm_status status = set_up(&r, jobs, err);
     if (status == WM_OK)
@@ -164,4 +170,16 @@ wm_status wm_replay(wm_device *device, wm_replay_launch *launches, size_t count,
     }
     tear_down(&r);
     return status;
+}
+
+wm_status wm_replay(wm_device *device, wm_replay_launch *launches, size_t count, uint32_t jobs,
+                    wm_error *err)
+{
+    return count ? run(device, launches, (uint32_t)count, NULL, jobs, err) : WM_OK;
+}
+
+wm_status wm_replay_window(wm_device *device, wm_window *window,
+                           wm_replay_launch parts[WM_WINDOW_PARTS], uint32_t jobs, wm_error *err)
+{
+    return run(device, parts, WM_WINDOW_PARTS, window, jobs, err);
 }

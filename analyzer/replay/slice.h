@@ -5,6 +5,9 @@
 #include "analyzer/replay/l2.h"
 #include "analyzer/replay/merger.h"
 
+/* A way's state is its valid sectors, and above them its dirty ones. */
+enum { WM_DIRTY_SHIFT = 4 };
+
 /* The ways that were last given something to write back, oldest first. */
 typedef struct {
     uint32_t *ways; /* counted over all sets from 1; 0 for none */

@@ -20,6 +20,7 @@ typedef struct {
     const wm_l2 *l2;
     wm_replay_launch *launches;
     uint32_t launch_count;
+    wm_window *window;                 /* if the launches are its parts */
     uint64_t ends[WM_REPLAY_LAUNCHES]; /* the cycle of each launch's last write */
     wm_dispatcher dispatcher;
     wm_sm *sms;
@@ -29,7 +30,14 @@ typedef struct {
     wm_worker *workers[WM_MAX_WORKERS];
     uint32_t worker_count;
     uint64_t epoch_start;
+    uint64_t told_blocks; /* those that had ended when the pace was last told */
 } wm_replay_state;
+
+/* The end of the launches, from `launch` on, whose work counts for that one. */
+static inline uint32_t wm_parts_end(const wm_replay_state *r, uint32_t launch)
+{
+    return r->window && launch == WM_WHOLE_WINDOW ? r->launch_count : launch + 1;
+}
 
 wm_status wm_run_epochs(wm_replay_state *r, wm_error *err);
 /* Fills in the launch's outcome. */

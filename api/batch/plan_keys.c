@@ -30,6 +30,7 @@ static const wm_plan_key keys[] = {
     {"cold", NULL, "cold", WM_PLAN_FLAG},
     {"warm-l2", NULL, "warm-l2", WM_PLAN_FLAG},
     {"overlap", NULL, "overlap", WM_PLAN_FLAG},
+    {"sample", NULL, "sample", WM_PLAN_FLAG},
     {"salvage", NULL, "salvage", WM_PLAN_FLAG},
     {"advise", NULL, "advise", WM_PLAN_FLAG},
 };

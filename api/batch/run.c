@@ -23,6 +23,16 @@ static bool pass_progress_on(void *context, uint64_t done, uint64_t total)
            options->progress(options->progress_context, finished, run->plan->sweeps);
 }
 
+static void pass_share_on(void *context, double share, bool could_sample)
+{
+    const plan_run *run = context;
+    const wm_pace pace = run->options->pace;
+    if (pace.tell)
+        pace.tell(pace.context,
+                  ((double)run->result->jobs.count + share) / (double)run->plan->sweeps,
+                  could_sample);
+}
+
 static wm_batch_options share_of(const plan_run *run, const wm_plan_job *job)
 {
     wm_batch_options share = run->options->batch;
@@ -40,9 +50,13 @@ static wm_status prepare(plan_run *run, const wm_plan_job *job, const char *gpu,
     WM_TRY(wm_plan_set_options(job, options, &line, err));
     if (run->options->advise && !options->advise)
         WM_TRY(wm_options_set(options, "advise", NULL, err));
+    if (run->options->sample && !options->sample && !options->watch.timeline &&
+        !options->watch.misses)
+        WM_TRY(wm_options_set(options, "sample", NULL, err));
     options->jobs = run->options->jobs;
     options->batch = share_of(run, job);
     wm_options_on_progress(options, pass_progress_on, run);
+    wm_options_on_share(options, pass_share_on, run);
     if (!WM_RESERVE(*workloads, job->settings.count))
         return wm_fail_memory(err);
     for (size_t i = 0; i < job->settings.count; i++) {
@@ -134,7 +148,8 @@ static wm_status run_plan(plan_run *run, const char *path, wm_error *err)
     result->workload = wm_arena_string(&result->arena, path);
     if (!result->workload || !WM_PUSH(result->arguments, "batch") ||
         !WM_PUSH(result->arguments, result->workload) ||
-        (run->options->advise && !WM_PUSH(result->arguments, "--advise")))
+        (run->options->advise && !WM_PUSH(result->arguments, "--advise")) ||
+        (run->options->sample && !WM_PUSH(result->arguments, "--sample")))
         return wm_fail_memory(err);
     for (size_t i = 0; i < run->plan->jobs.count; i++)
         WM_TRY(run_job(run, &run->plan->jobs.items[i], err));
@@ -145,7 +160,8 @@ static wm_status run_plan(plan_run *run, const char *path, wm_error *err)
 static wm_status check_options(const char *path, const wm_options *options, wm_error *err)
 {
     for (size_t i = 0; i < options->words.count; i++)
-        if (strcmp(options->words.items[i], "--advise") != 0)
+        if (strcmp(options->words.items[i], "--advise") != 0 &&
+            strcmp(options->words.items[i], "--sample") != 0)
             return wm_fail(err, WM_ERR_USAGE,
                            "%.60s: %.300s is a plan, which holds the options of its jobs; put this "
                            "one there",

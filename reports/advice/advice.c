@@ -176,6 +176,8 @@ void wm_describe_advice(wm_report *report)
     const char *partial = wm_partial_words(report);
     if (partial)
         wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", partial);
+    if (wm_result_is_sampled(result))
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "%s", wm_sampled_words(report));
     if (advised.count == 1) {
         add_launch(report, advised.items[0]);
     } else if (advised.count) {

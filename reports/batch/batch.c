@@ -110,6 +110,9 @@ void wm_describe_batch(wm_document *doc, const wm_result *plan, size_t detailed_
     wm_doc_add(doc, WM_BLOCK_PARAGRAPH, "The plan has %s, one for each job and GPU. %s", sweeps,
                failed ? wm_doc_printf(doc, WM_STRONG("%s failed") ".", wm_doc_count(doc, failed))
                       : "None failed.");
+    if (wm_result_is_sampled(plan))
+        wm_doc_add(doc, WM_BLOCK_PARAGRAPH,
+                   WM_STRONG("Some figures are sampled") "; each job says whether its own are.");
     add_best_shapes(doc, plan);
     if (failed)
         add_failures(doc, plan);

@@ -189,6 +189,13 @@ static wm_status refuse_stranger(wm_judge *judge, const wm_result *baseline, wm_
 
 wm_status wm_judge_baseline(wm_judge *judge, const wm_result *baseline, wm_error *err)
 {
+    /* A sampled count that lacked a tolerance would pass whatever it is. */
+    if ((wm_result_is_sampled(judge->result) || wm_result_is_sampled(baseline)) &&
+        !wm_policy_has_general_tolerance(judge->policy))
+        return wm_fail(err, WM_ERR_USAGE,
+                       "%s is sampled, so it gates only with a tolerance for all keys; add "
+                       "--tolerance 3%%, or replay in full",
+                       wm_result_is_sampled(baseline) ? "the baseline" : "the result");
     baseline_test test = {.judge = judge, .baseline = baseline};
     wm_arena arena = {0};
     wm_entry_pairs pairs;

@@ -26,9 +26,9 @@ bool wm_scope_has_site(const wm_clause_scope *scope, const wm_site_result *site)
 }
 
 bool wm_misses_limit(const wm_judge *judge, const wm_budget_key *key, bool is_min, double value,
-                     double limit)
+                     double limit, bool is_sampled)
 {
-    const double slack = limit * (wm_policy_tolerance(judge->policy, key) + ROUNDING);
+    const double slack = limit * (wm_policy_tolerance(judge->policy, key, is_sampled) + ROUNDING);
     return is_min ? value < limit - slack : value > limit + slack;
 }
 

@@ -8,6 +8,7 @@ typedef struct {
     const wm_clause *budget;
     wm_tally tally;
     uint64_t overruled; /* figures that a narrower budget took over */
+    bool has_sampled;
 } budget_test;
 
 static uint32_t narrowness(const wm_clause_scope *scope)
@@ -39,7 +40,8 @@ static void test_value(budget_test *test, const wm_kernel_result *launch,
                               .site = site,
                               .budget = budget,
                               .value = value,
-                              .limit = budget->value};
+                              .limit = budget->value,
+                              .is_sampled = wm_kernel_is_sampled(launch)};
     wm_tally *tally = &test->tally;
     if (isnan(value))
         return;
@@ -48,8 +50,10 @@ static void test_value(budget_test *test, const wm_kernel_result *launch,
         return;
     }
     tally->tested++;
+    test->has_sampled |= breach.is_sampled;
     tally->worst = budget->is_min ? fmin(tally->worst, value) : fmax(tally->worst, value);
-    if (wm_misses_limit(test->judge, budget->key, budget->is_min, value, budget->value))
+    if (wm_misses_limit(test->judge, budget->key, budget->is_min, value, budget->value,
+                        breach.is_sampled))
         ++*(wm_record_breach(test->judge, breach) ? &tally->broken : &tally->waived);
 }
 
@@ -107,7 +111,7 @@ static const char *tally_words(const budget_test *test)
 static wm_status judge_budget(wm_judge *judge, const wm_clause *budget, wm_error *err)
 {
     wm_document *doc = judge->doc;
-    budget_test test = {judge, budget, {.option = budget->text, .worst = NAN}, 0};
+    budget_test test = {judge, budget, {.option = budget->text, .worst = NAN}, 0, false};
     const char *why_untested = wm_empty_scope_words(judge, &budget->scope);
     for (size_t i = 0; i < judge->result->kernels.count && !why_untested; i++) {
         const wm_kernel_result *launch = &judge->result->kernels.items[i];
@@ -122,6 +126,13 @@ static wm_status judge_budget(wm_judge *judge, const wm_clause *budget, wm_error
                                     wm_doc_printf(doc, "%s would test nothing, since %s",
                                                   wm_option_words(doc, budget->text),
                                                   why_untested));
+    const double tolerance = wm_policy_tolerance(judge->policy, budget->key, test.has_sampled);
+    if (isnan(tolerance))
+        return wm_fail(err, WM_ERR_USAGE,
+                       "%s is sampled here, so it gates only with a tolerance; add --tolerance "
+                       "3%%, or leave out --sample",
+                       budget->key->name);
+    WM_TRY(wm_policy_check_room(budget, tolerance, err));
     test.tally.words = tally_words(&test);
     wm_add_tally(judge, test.tally);
     return WM_OK;

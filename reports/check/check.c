@@ -68,7 +68,10 @@ static void remark_on_tolerances(wm_judge *judge)
         bool used = false;
         for (size_t b = 0; b < policy->budgets.count; b++) {
             const wm_budget_key *key = policy->budgets.items[b].key;
-            used |= tolerance->key ? key == tolerance->key : key->grade == WM_MODELLED;
+            used |= tolerance->key
+                        ? key == tolerance->key
+                        : key->grade == WM_MODELLED ||
+                              (wm_result_is_sampled(judge->result) && wm_key_is_counted(key));
         }
         if (!used)
             wm_add_remark(judge, "unused_tolerance", true,

@@ -28,7 +28,10 @@ static void pass_on_note(wm_judge *judge, const wm_note *note, size_t earlier_re
     const size_t shown = judge->verdict->remarks.count - earlier_remarks;
     if (shown < MOST_NOTES)
         wm_add_remark(judge, wm_note_kind_names[note->kind], is_warning,
-                      wm_doc_printf(judge->doc, "%s%s", is_warning ? "" : "assumed: ",
+                      wm_doc_printf(judge->doc, "%s%s",
+                                    is_warning                      ? ""
+                                    : note->kind == WM_NOTE_SAMPLED ? "sampled: "
+                                                                    : "assumed: ",
                                     wm_sentence_words(&judge->report, note->text)));
     else if (shown == MOST_NOTES)
         wm_add_remark(judge, "more_notes", false,
@@ -53,7 +56,8 @@ static void judge_launch(wm_judge *judge, const wm_kernel_result *launch, bool c
         /* What a trace has lost may have been of any kernel. */
         if (!checked && note->kind != WM_NOTE_LOST)
             continue;
-        if (note->kind == WM_NOTE_ASSUMED || note->kind == WM_NOTE_WARNING)
+        if (note->kind == WM_NOTE_ASSUMED || note->kind == WM_NOTE_WARNING ||
+            note->kind == WM_NOTE_SAMPLED)
             pass_on_note(judge, note, earlier_remarks);
         else
             wm_record_breach(judge, gap);

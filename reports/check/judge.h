@@ -15,6 +15,7 @@ typedef struct {
     const wm_site_result *site; /* NULL if it is the whole launch's */
     const wm_clause *budget;
     double value, limit;
+    bool is_sampled;  /* either of those is */
     const char *note; /* of a gap, the result's own words; of a regression, ours or NULL */
     const wm_clause *waiver;
 } wm_breach;
@@ -42,9 +43,9 @@ typedef struct {
 bool wm_scope_has_kernel(wm_judge *judge, const wm_clause_scope *scope,
                          const wm_config_result *config);
 bool wm_scope_has_site(const wm_clause_scope *scope, const wm_site_result *site);
-/* Whether `value` is beyond `limit` by more than the key's tolerance. */
+/* Whether `value` is beyond `limit` by more than the key's tolerance, if it has one. */
 bool wm_misses_limit(const wm_judge *judge, const wm_budget_key *key, bool is_min, double value,
-                     double limit);
+                     double limit, bool is_sampled);
 /* Returns false if it is waived. */
 bool wm_record_breach(wm_judge *judge, wm_breach breach);
 /* Drops one that it has had before. */

@@ -277,3 +277,13 @@ double wm_key_of_launch(const wm_budget_key *key, const wm_gpu_result *gpu,
     }
     }
 }
+
+bool wm_key_is_counted(const wm_budget_key *key)
+{
+    static const uint32_t fixed[] = {WIDTH,        OCCUPANCY_RATE, BLOCKS_PER_SM,
+                                     WARPS_PER_SM, REGISTERS,      SHARED_BYTES};
+    for (size_t i = 0; i < WM_ARRAY_LEN(fixed); i++)
+        if (key->measure == fixed[i])
+            return false;
+    return true;
+}

@@ -34,6 +34,8 @@ static inline bool wm_key_wants_more(const wm_budget_key *key)
     return key->sense == WM_SENSE_GAIN || key->sense == WM_SENSE_RATE;
 }
 
+/* Whether a sample changes it: all do that do not follow from the launch's sizes or the code. */
+bool wm_key_is_counted(const wm_budget_key *key);
 bool wm_key_covers(const wm_budget_key *key, const wm_site_result *site);
 /* "shared access", for a sentence that says that there is none. */
 const char *wm_key_access_words(const wm_budget_key *key);

@@ -173,7 +173,7 @@ wm_status wm_policy_add_waivers(wm_policy *policy, const char *text, wm_arena *a
     return WM_OK;
 }
 
-double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key)
+double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key, bool is_sampled)
 {
     double own = NAN, general = NAN;
     for (size_t i = 0; i < policy->tolerances.count; i++) {
@@ -183,22 +183,37 @@ double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key)
         else if (tolerance->key == key)
             own = tolerance->value;
     }
-    return !isnan(own) ? own : key->grade == WM_EXACT ? 0 : general;
+    return !isnan(own)                                                         ? own
+           : key->grade == WM_EXACT && !(is_sampled && wm_key_is_counted(key)) ? 0
+                                                                               : general;
 }
 
-static wm_status validate_budget(const wm_policy *policy, const wm_clause *budget, wm_error *err)
+bool wm_policy_has_general_tolerance(const wm_policy *policy)
 {
-    const double tolerance = wm_policy_tolerance(policy, budget->key);
-    if (isnan(tolerance))
-        return wm_fail(err, WM_ERR_USAGE,
-                       "%s is modelled, not exact, so it gates only with a tolerance; add "
-                       "--tolerance 10%%, or 0 to take the model at its word",
-                       budget->key->name);
+    for (size_t i = 0; i < policy->tolerances.count; i++)
+        if (!policy->tolerances.items[i].key)
+            return true;
+    return false;
+}
+
+wm_status wm_policy_check_room(const wm_clause *budget, double tolerance, wm_error *err)
+{
     if (budget->is_min && tolerance >= 1)
         return wm_fail(err, WM_ERR_USAGE,
                        "with a tolerance of 100%% or more, --min %s would test nothing",
                        budget->key->name);
     return WM_OK;
+}
+
+static wm_status validate_budget(const wm_policy *policy, const wm_clause *budget, wm_error *err)
+{
+    const double tolerance = wm_policy_tolerance(policy, budget->key, false);
+    if (isnan(tolerance))
+        return wm_fail(err, WM_ERR_USAGE,
+                       "%s is modelled, not exact, so it gates only with a tolerance; add "
+                       "--tolerance 10%%, or 0 to take the model at its word",
+                       budget->key->name);
+    return wm_policy_check_room(budget, tolerance, err);
 }
 
 wm_status wm_policy_validate(const wm_policy *policy, bool has_baseline, wm_error *err)

@@ -66,7 +66,10 @@ wm_status wm_policy_add_waivers(wm_policy *policy, const char *text, wm_arena *a
 wm_status wm_policy_validate(const wm_policy *policy, bool has_baseline, wm_error *err);
 
 /* The share by which `key` may miss its limit: its own, or for a modelled figure the general one.
- * NAN for a modelled figure with neither, which so cannot gate. */
-double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key);
+ * So for one that `is_sampled`. NAN for those with neither, which so cannot gate. */
+double wm_policy_tolerance(const wm_policy *policy, const wm_budget_key *key, bool is_sampled);
+bool wm_policy_has_general_tolerance(const wm_policy *policy);
+/* Fails if the tolerance leaves the budget nothing to test. */
+wm_status wm_policy_check_room(const wm_clause *budget, double tolerance, wm_error *err);
 
 #endif

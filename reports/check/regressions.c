@@ -6,6 +6,7 @@ typedef struct {
     wm_judge *judge;
     const wm_kernel_result *launch;
     uint32_t differences;
+    bool is_sampled;                 /* the launch or its partner */
     bool space_grew[WM_SPACE_COUNT]; /* the launch has more transactions there than it had */
     wm_baseline_counts *counts;
 } comparison;
@@ -60,6 +61,7 @@ static void record(comparison *c, const wm_budget_key *key, const wm_site_result
                               .site = site,
                               .value = value,
                               .limit = before,
+                              .is_sampled = c->is_sampled,
                               .note = c->differences & WM_OTHER_PRESET ? "another preset"
                                       : other_compiler                 ? "another compiler"
                                                                        : NULL};
@@ -72,7 +74,7 @@ static bool compare_line(comparison *c, const wm_budget_key *key, const wm_line_
     const double before = wm_key_of_sites(key, &pair->line[WM_BEFORE]->figures);
     const double after = wm_key_of_sites(key, &pair->line[WM_AFTER]->figures);
     if (!is_comparable(c, key) ||
-        !wm_misses_limit(c->judge, key, wm_key_wants_more(key), after, before))
+        !wm_misses_limit(c->judge, key, wm_key_wants_more(key), after, before, c->is_sampled))
         return false;
     record(c, key, worst_copy(c, pair->line[WM_AFTER]), after, before);
     return true;
@@ -106,7 +108,7 @@ static void judge_new_line(comparison *c, const wm_access_line *line)
     const wm_budget_key *waste = waste_key(site->space);
     const double value = wm_key_of_sites(waste, &line->figures);
     c->counts->added++;
-    if (wm_misses_limit(c->judge, waste, false, value, 1))
+    if (wm_misses_limit(c->judge, waste, false, value, 1, c->is_sampled))
         record(c, waste, site, value, NAN);
     else if (site->space == WM_SPACE_LOCAL && c->space_grew[WM_SPACE_LOCAL])
         record(c, key_named("local_requests"), site, (double)line->figures.counts.requests, NAN);
@@ -116,11 +118,11 @@ static void judge_new_line(comparison *c, const wm_access_line *line)
 static bool compare_launch(comparison *c, const wm_budget_key *key, const wm_result *baseline,
                            const wm_kernel_result *partner)
 {
-    if (!is_comparable(c, key) || isnan(wm_policy_tolerance(c->judge->policy, key)))
+    if (!is_comparable(c, key) || isnan(wm_policy_tolerance(c->judge->policy, key, c->is_sampled)))
         return false;
     const double before = wm_key_of_launch(key, &baseline->gpu, partner);
     const double after = wm_key_of_launch(key, &c->judge->result->gpu, c->launch);
-    if (wm_misses_limit(c->judge, key, wm_key_wants_more(key), after, before))
+    if (wm_misses_limit(c->judge, key, wm_key_wants_more(key), after, before, c->is_sampled))
         record(c, key, NULL, after, before);
     return true;
 }
@@ -144,7 +146,9 @@ void wm_find_regressions(wm_judge *judge, const wm_result *baseline, const wm_en
                          wm_baseline_counts *counts)
 {
     const wm_kernel_result *partner = entries->entry[WM_BEFORE];
-    comparison c = {judge, entries->entry[WM_AFTER], differences, {0}, counts};
+    const bool is_sampled = wm_kernel_is_sampled(entries->entry[WM_AFTER]) ||
+                            (partner && wm_kernel_is_sampled(partner));
+    comparison c = {judge, entries->entry[WM_AFTER], differences, is_sampled, {0}, counts};
     for (wm_space space = 0; space < WM_SPACE_COUNT; space++)
         c.space_grew[space] =
             wm_kernel_figures(&judge->result->gpu, c.launch, space).counts.transactions >

@@ -73,13 +73,15 @@ static const char *limit_words(wm_judge *judge, const wm_breach *breach)
     wm_document *doc = judge->doc;
     if (isnan(breach->limit))
         return "which the baseline does not have";
-    const double tolerance = wm_policy_tolerance(judge->policy, breach->key);
+    const double tolerance = wm_policy_tolerance(judge->policy, breach->key, breach->is_sampled);
     const char *words =
         wm_doc_printf(doc, "%s the %s %s", breach->value > breach->limit ? "above" : "below",
                       breach->budget ? "budget of" : "baseline's",
                       wm_figure_words(doc, breach->limit, breach->value));
     if (breach->note)
         words = wm_doc_printf(doc, "%s from %s", words, breach->note);
+    if (breach->is_sampled && wm_key_is_counted(breach->key))
+        words = wm_doc_printf(doc, "which as sampled is %s", words);
     return tolerance > 0 ? wm_doc_printf(doc, "%s by more than %s%%", words,
                                          wm_figure_words(doc, 100 * tolerance, NAN))
                          : words;

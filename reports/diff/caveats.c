@@ -51,6 +51,14 @@ static void add_gap(wm_diff_page *page, wm_side side, wm_note_kind kind, const c
     }
 }
 
+static const char *sampled_words(const wm_result *result)
+{
+    for (size_t i = 0; i < result->kernels.count; i++)
+        if (wm_sample_is_doubtful(&result->kernels.items[i]))
+            return "is sampled, and may be far off";
+    return "is sampled";
+}
+
 static void add_unpaired(wm_diff_page *page)
 {
     static const char *const sides[] = {"result", "profile"};
@@ -73,6 +81,7 @@ void wm_add_diff_caveats(wm_diff_page *page)
             wm_doc_add(page->doc, WM_BLOCK_PARAGRAPH, "%s holds only %zu of its sweep's %u shards.",
                        wm_doc_name(page->doc, page->diff->name[side]), shards->held_count,
                        shards->count);
+        add_gap(page, side, WM_NOTE_SAMPLED, sampled_words(page->diff->result[side]));
         add_gap(page, side, WM_NOTE_PARTIAL, "is partial");
         add_gap(page, side, WM_NOTE_LOST, "lacks part of its trace");
         add_gap(page, side, WM_NOTE_NOT_ANALYZED, "leaves out what was not analyzed");

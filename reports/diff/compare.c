@@ -30,12 +30,16 @@ static wm_compared compared(wm_figure_info info, double before, double after)
                          .differs = before != after && !(isnan(before) && isnan(after))};
 }
 
-static wm_comparison compare_values(const wm_figure_values *before, const wm_figure_values *after)
+static wm_comparison compare_values(const wm_figure_values *before, const wm_figure_values *after,
+                                    bool is_sampled)
 {
     wm_comparison all;
-    for (wm_figure figure = 0; figure < WM_FIGURE_COUNT; figure++)
-        all.at[figure] =
-            compared(wm_describe_figure(figure), before->at[figure], after->at[figure]);
+    for (wm_figure figure = 0; figure < WM_FIGURE_COUNT; figure++) {
+        wm_figure_info info = wm_describe_figure(figure);
+        if (is_sampled && (figure < WM_FIRST_RESOURCE || info.grade == WM_MODELLED))
+            info.grade = WM_SAMPLED;
+        all.at[figure] = compared(info, before->at[figure], after->at[figure]);
+    }
     return all;
 }
 
@@ -62,7 +66,9 @@ wm_comparison wm_compare_entry(const wm_diff *diff, const wm_diff_entry *entry)
     const wm_figure_values values[] = {
         wm_figure_values_of(&diff->result[WM_BEFORE]->gpu, before, before != NULL),
         wm_figure_values_of(&diff->result[WM_AFTER]->gpu, after, after && !is_measured)};
-    wm_comparison all = compare_values(&values[WM_BEFORE], &values[WM_AFTER]);
+    wm_comparison all = compare_values(&values[WM_BEFORE], &values[WM_AFTER],
+                                       (before && wm_kernel_is_sampled(before)) ||
+                                           (after && wm_kernel_is_sampled(after)));
     if (is_measured)
         add_measurements(
             &all, &diff->profile.readings.items[after - diff->result[WM_AFTER]->kernels.items]);
@@ -85,7 +91,7 @@ wm_comparison wm_compare_totals(const wm_diff *diff)
         for (wm_figure figure = WM_FIRST_RESOURCE; figure < WM_FIGURE_COUNT; figure++)
             values[side].at[figure] = NAN;
     }
-    return compare_values(&values[WM_BEFORE], &values[WM_AFTER]);
+    return compare_values(&values[WM_BEFORE], &values[WM_AFTER], diff->is_sampled);
 }
 
 wm_compared wm_compare_line(const wm_diff *diff, const wm_line_pair *pair, wm_line_figure figure)
@@ -93,8 +99,9 @@ wm_compared wm_compare_line(const wm_diff *diff, const wm_line_pair *pair, wm_li
     const bool is_known = !wm_diff_has_profile(diff) || figure == WM_LINE_FIGURE_transactions ||
                           figure == WM_LINE_FIGURE_ideal_transactions ||
                           figure == WM_LINE_FIGURE_excess;
-    return compared(wm_line_figure_table[figure],
-                    is_known ? wm_line_figure_value(pair->line[WM_BEFORE], figure) : NAN,
+    wm_figure_info info = wm_line_figure_table[figure];
+    info.grade = diff->is_sampled ? WM_SAMPLED : info.grade;
+    return compared(info, is_known ? wm_line_figure_value(pair->line[WM_BEFORE], figure) : NAN,
                     is_known ? wm_line_figure_value(pair->line[WM_AFTER], figure) : NAN);
 }
 
@@ -151,6 +158,7 @@ static bool compare_entries(wm_diff *diff)
 {
     const wm_result *before = diff->result[WM_BEFORE], *after = diff->result[WM_AFTER];
     wm_entry_pairs pairs;
+    diff->is_sampled = wm_result_is_sampled(before) || wm_result_is_sampled(after);
     if (!wm_match_entries(before, after, &diff->arena, &pairs))
         return false;
     diff->entries = wm_arena_alloc(&diff->arena, pairs.count + 1, sizeof *diff->entries);

@@ -30,6 +30,7 @@ struct wm_diff {
     size_t entry_count, paired_count;
     WM_VECTOR(wm_difference) differences;
     bool changed;
+    bool is_sampled; /* some launch of either side is */
     wm_arena arena;
 };
 

@@ -25,7 +25,7 @@ static void put_figure(json_t **figures, const wm_diff *diff, const wm_compared 
     if (isnan(before) && isnan(after))
         return;
     json_t *record = json_object();
-    put(&record, "grade", json_string(one->info.grade == WM_EXACT ? "exact" : "modelled"));
+    put(&record, "grade", json_string(wm_grade_names[one->info.grade]));
     for (wm_side side = 0; side < WM_SIDE_COUNT; side++)
         put(&record, wm_side_key(diff, side), amount(one->value[side], one->info.quantity));
     put(&record, "change", amount(after - before, one->info.quantity));
@@ -58,6 +58,7 @@ static json_t *side_record(const wm_diff *diff, wm_side side)
     put(&record, "warpmem_version", text_or_null(result->version));
     put(&record, "sweep", json_boolean(result->is_sweep));
     put(&record, "partial", json_boolean(wm_result_is_partial(result)));
+    put(&record, "sampled", json_boolean(wm_result_is_sampled(result)));
     put(&record, "arguments", text_list(result->arguments.items, result->arguments.count));
     return record;
 }

@@ -29,7 +29,7 @@ static const char *grade_words(wm_diff_page *page, const wm_compared *one)
 {
     const bool is_loose = one->formula && one->formula->is_loose;
     page->marked_loose |= is_loose;
-    return one->info.grade != WM_EXACT ? "modelled" : is_loose ? "exact^" : "exact";
+    return one->info.grade == WM_EXACT && is_loose ? "exact^" : wm_grade_names[one->info.grade];
 }
 
 static const char *metric_words(wm_document *doc, const wm_compared *one)

@@ -21,7 +21,7 @@ static json_t *preset(const wm_gpu_result *gpu)
 static void put_grades(json_t **object, const wm_counter_info *keys, size_t length)
 {
     for (size_t i = 0; i < length; i++)
-        put(object, keys[i].key, text(keys[i].grade == WM_EXACT ? "exact" : "modelled"));
+        put(object, keys[i].key, text(wm_grade_names[keys[i].grade]));
 }
 
 static void put_grade(json_t **object, const char *const *keys, size_t length, const char *grade)
@@ -68,6 +68,27 @@ static json_t *grades(void)
     return object;
 }
 
+/* Only what follows from the launch's sizes keeps its grade. */
+static json_t *sampled_grades(void)
+{
+    static const char *const unsampled[] = {
+        "blocks_per_sm", "warps_per_sm", "max_warps_per_sm", "occupancy_rate", "limited_by",
+        "limits",        "waves_per_sm", "carveout_bytes",   "l1_bytes",       "overhead_ns"};
+    json_t *usual = grades(), *object = json_object(), *grade = NULL;
+    const char *key = NULL;
+    json_object_foreach (usual, key, grade) {
+        const wm_span word = wm_span_of(key);
+        const bool stays =
+            wm_term_find(unsampled, WM_ARRAY_LEN(unsampled), word) < WM_ARRAY_LEN(unsampled) ||
+            wm_term_find(wm_allowed_keys, WM_LIMIT_COUNT, word) < WM_LIMIT_COUNT;
+        put(&object, key, stays ? json_incref(grade) : text(wm_grade_names[WM_SAMPLED]));
+    }
+    if (!usual)
+        put(&object, "", NULL);
+    json_decref(usual);
+    return object;
+}
+
 static void put_job(json_t **object, const wm_result *job)
 {
     put(object, "job", text(job->job));
@@ -79,6 +100,7 @@ static void put_job(json_t **object, const wm_result *job)
 static void put_origin(json_t **object, const wm_result *result)
 {
     put(object, "partial", json_boolean(wm_result_is_partial(result)));
+    put(object, "sampled", json_boolean(wm_result_is_sampled(result)));
     if (result->shards.count)
         put(object, "shard", wm_json_shards(&result->shards));
     put(object, "arguments", text_list(result->arguments.items, result->arguments.count));
@@ -108,6 +130,6 @@ json_t *wm_json_header(const wm_result *result)
     put(&object, "workload", text(result->workload));
     put(&object, "sweep", json_boolean(result->is_sweep));
     put_origin(&object, result);
-    put(&object, "grades", grades());
+    put(&object, "grades", wm_result_is_sampled(result) ? sampled_grades() : grades());
     return object;
 }

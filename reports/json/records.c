@@ -128,6 +128,7 @@ json_t *wm_json_kernel(const wm_gpu_result *gpu, const wm_kernel_result *kernel)
                                        kernel->totals.instructions)));
     put(&object, "lost_ns", count(wm_lost_ns(gpu, kernel)));
     put(&object, "partial", json_boolean(wm_kernel_is_partial(kernel)));
+    put(&object, "sampled", json_boolean(wm_kernel_is_sampled(kernel)));
     put(&object, "timing", wm_json_timing(kernel));
     put(&object, "misses", wm_json_misses(kernel->misses));
     put(&object, "timeline", wm_json_timeline(kernel->timeline));
@@ -170,6 +171,7 @@ json_t *wm_json_kernel_sum(const wm_result *result, wm_summary *summary, const w
     put(&object, "first_launch", count(wm_launch_number(result, sum->first)));
     put(&object, "worst_launch", count(wm_launch_number(result, sum->worst)));
     put(&object, "partial", json_boolean(sum->is_partial));
+    put(&object, "sampled", json_boolean(sum->is_sampled));
     put(&object, "name", text(sum->first->config.name));
     put(&object, "demangled_name", text(named->name.demangled));
     return object;

@@ -185,6 +185,27 @@ const char *wm_partial_words(wm_report *report)
                          cut && lost ? ", and " : "", lost ? "launches or files are missing" : "");
 }
 
+const char *wm_sampled_words(wm_report *report)
+{
+    const wm_result *result = report->result;
+    size_t sampled = 0;
+    bool is_doubtful = false;
+    for (size_t i = 0; i < result->kernels.count; i++) {
+        sampled += wm_kernel_is_sampled(&result->kernels.items[i]);
+        is_doubtful |= wm_sample_is_doubtful(&result->kernels.items[i]);
+    }
+    if (!sampled)
+        return NULL;
+    wm_document *doc = report->doc;
+    return wm_doc_printf(
+        doc, WM_STRONG("This result is sampled") ": %s scaled up from a few waves of blocks.%s",
+        sampled == result->kernels.count
+            ? "its figures are"
+            : wm_doc_printf(doc, "the figures of %s are",
+                            wm_doc_counted(doc, sampled, wm_entry_noun(report))),
+        is_doubtful ? " Some may be far off; see the notes." : "");
+}
+
 /* What holds for every figure comes before any. */
 static void add_reservations(wm_report *report)
 {
@@ -192,6 +213,9 @@ static void add_reservations(wm_report *report)
     if (partial)
         wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH, "%s It covers what is whole; see the notes.",
                    partial);
+    const char *sampled = wm_sampled_words(report);
+    if (sampled)
+        wm_doc_add(report->doc, WM_BLOCK_PARAGRAPH, "%s", sampled);
     const char *warning = NULL;
     for (size_t i = 0; i < report->result->kernels.count && !warning; i++)
         warning = wm_kernel_warning(&report->result->kernels.items[i], true);

@@ -122,6 +122,7 @@ void wm_add_notes(wm_report *report)
                  {WM_NOTE_LOST, "Missing"},
                  {WM_NOTE_WARNING, "Warning"},
                  {WM_NOTE_NOT_ANALYZED, "Not analyzed"},
+                 {WM_NOTE_SAMPLED, "Sampled"},
                  {WM_NOTE_ASSUMED, "Assumed"}};
     /* A sweep and a single launch have already said why they are incomplete. */
     const bool said = report->result->is_sweep || report->result->kernels.count == 1;

@@ -57,6 +57,10 @@ void wm_add_provenance(wm_report *report)
                "occupancy. Modelled: hit rates, L2 and DRAM traffic, instructions, time and where "
                "it goes.",
                unit);
+    if (wm_result_is_sampled(result))
+        wm_doc_add(doc, WM_BLOCK_ITEM,
+                   "Sampled: all of those but occupancy, in a launch that the notes call so. They "
+                   "are estimates of what a full replay would give.");
     wm_doc_add(doc, WM_BLOCK_ITEM, "The preset %s%s %s.", wm_doc_name(doc, gpu->name),
                *gpu->description
                    ? wm_doc_printf(doc, " (%s)", wm_sentence_words(report, gpu->description))

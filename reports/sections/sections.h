@@ -54,6 +54,8 @@ wm_groups wm_worst_groups(wm_report *report, const wm_kernel_result *kernels, si
 
 /* "This result is partial", and why; or NULL. */
 const char *wm_partial_words(wm_report *report);
+/* Likewise, that it is sampled. */
+const char *wm_sampled_words(wm_report *report);
 void wm_add_finding(wm_report *report);
 /* Part of the finding. `opening` leads into its first sentence, as in "With block 32,", or is "".
  */

@@ -82,6 +82,8 @@ void wm_describe_pictures(wm_report *report)
         return;
     if (partial)
         add_words(report, wm_svg_heading, partial);
+    if (wm_result_is_sampled(result))
+        add_words(report, wm_svg_caption, wm_sampled_words(report));
     if (result->is_sweep)
         add_sweep(report);
     else
