@@ -38,6 +38,7 @@ report transpose|transpose.cu
 analyze vecadd --gpu h|h100 h200
 analyze vecadd --gpu=mi|mine.ini
 analyze vecadd --scheduler r|round-robin run-until-blocked
+analyze vecadd --format s|summary-csv svg
 diff vecadd --format j|json
 check vecadd --format s|sarif
 analyze vecadd --block t|

@@ -23,6 +23,7 @@ run_models() {
     done
     run analyze gather --set n=65536,l1_replacement=random,l2_kib=1024 --misses --jobs 2 -o misses.json
     run analyze two_streams --set n=65536 --timeline -o timeline.svg
+    run analyze stencil5 --set nx=16384,ny=16384 --block 32x8 --sample -o sampled.json
     run analyze producer_consumer --set n=16384 --format summary-csv
     run analyze "$root/tests/hardware/kernels/transpose.ptx" --kernel transpose_naive \
         --arg buf --arg buf --arg 256 --domain 256x256 --block 32x8 -o ptx.json
