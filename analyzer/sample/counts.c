@@ -17,9 +17,10 @@ static wm_site_tally as_tally(const wm_site_counts *counts, double times)
     return tally;
 }
 
-wm_load wm_load_of_tally(const wm_launch *tables, const wm_tally *tally)
+wm_load wm_load_of_tally(const wm_launch *tables, const wm_stretch_tally *tally)
 {
-    wm_load load = {.blocks = tally->blocks, .instructions = wm_tally_instructions(tables, tally)};
+    wm_load load = {.blocks = tally->blocks,
+                    .instructions = wm_stretch_instructions(tables, tally)};
     for (size_t i = 0; i < tables->sites.count; i++)
         add_site(&load, &tables->sites.items[i], &tally->sites[i]);
     return load;
@@ -68,7 +69,7 @@ static wm_site_tally scale_site(const wm_site *site, const wm_site_tally *survey
     return counts;
 }
 
-void wm_counts_scale_up(const wm_tally *stretch, const wm_measurement *steady,
+void wm_counts_scale_up(const wm_stretch_tally *stretch, const wm_measurement *steady,
                         wm_replay_launch *launch)
 {
     const wm_launch *tables = &launch->kernel->launch;
@@ -85,7 +86,7 @@ void wm_counts_scale_up(const wm_tally *stretch, const wm_measurement *steady,
         launch->runs[i].count += wm_nearest_count(stretch->runs[i].count);
         launch->runs[i].lanes += wm_nearest_count(stretch->runs[i].lanes);
     }
-    launch->instructions += wm_nearest_count(wm_tally_instructions(tables, stretch));
+    launch->instructions += wm_nearest_count(wm_stretch_instructions(tables, stretch));
 }
 
 void wm_counts_add_misses(wm_replay_launch *launch, double misses)

@@ -11,11 +11,11 @@ typedef struct {
     double loaded, stored; /* sectors; atomics are both */
 } wm_load;
 
-wm_load wm_load_of_tally(const wm_launch *tables, const wm_tally *tally);
+wm_load wm_load_of_tally(const wm_launch *tables, const wm_stretch_tally *tally);
 wm_load wm_load_of_replay(const wm_replay_launch *replayed, double blocks);
 
 /* Adds the stretch's counts to the launch's sites, runs and instructions. */
-void wm_counts_scale_up(const wm_tally *stretch, const wm_measurement *steady,
+void wm_counts_scale_up(const wm_stretch_tally *stretch, const wm_measurement *steady,
                         wm_replay_launch *launch);
 /* Turns so many of the launch's hits in L2 into misses, or back if it is negative. */
 void wm_counts_add_misses(wm_replay_launch *launch, double misses);

@@ -104,8 +104,8 @@ static double misfit_of(wm_load times)
     return WM_MAX(by_instructions, by_requests);
 }
 
-void wm_estimate_add(wm_estimate *estimate, const wm_gpu *gpu, const wm_tally *stretch,
-                     const wm_measurement *steady)
+void wm_estimate_add(wm_sample_estimate *estimate, const wm_gpu *gpu,
+                     const wm_stretch_tally *stretch, const wm_measurement *steady)
 {
     const wm_load all = wm_load_of_tally(&steady->whole.kernel->launch, stretch);
     const wm_load inner = times_of(all, wm_load_of_replay(&steady->inner, steady->inner_blocks));
@@ -150,7 +150,7 @@ static double price_sector(const wm_measurement *steady, const wm_measurement *c
     return WM_MAX(slope, 0);
 }
 
-void wm_estimate_start(wm_estimate *estimate, const wm_launch_start *start,
+void wm_estimate_start(wm_sample_estimate *estimate, const wm_launch_start *start,
                        const wm_measurement *steady)
 {
     const wm_warming *warming = &start->warming;
@@ -162,7 +162,8 @@ void wm_estimate_start(wm_estimate *estimate, const wm_launch_start *start,
     const double growth =
         wm_quotient(steady->dirty_after.now - steady->dirty_before.now, steady->blocks);
     const double grown = steady->dirty_before.now + WM_MAX(growth, 0) * start->later_blocks;
-    const double unwritten = WM_MIN(grown, steady->dirty_before.steady);
+    const double most = WM_MIN(steady->dirty_before.steady, steady->dirty_after.steady);
+    const double unwritten = WM_MIN(grown, most);
     estimate->first_reads =
         (double)warming->dram_read_sectors - (double)steady->inner.dram_read_sectors * inner.loaded;
     estimate->dram_reads += estimate->first_reads;
@@ -174,7 +175,8 @@ void wm_estimate_start(wm_estimate *estimate, const wm_launch_start *start,
         (estimate->first_reads + writes) * dram_ns_per_sector(steady);
 }
 
-void wm_estimate_finish(const wm_estimate *estimate, const wm_gpu *gpu, wm_replay_launch *launch)
+void wm_estimate_finish(const wm_sample_estimate *estimate, const wm_gpu *gpu,
+                        wm_replay_launch *launch)
 {
     wm_timing *timing = &launch->timing;
     launch->dram_read_sectors = wm_nearest_count(estimate->dram_reads);

@@ -16,11 +16,11 @@ typedef struct {
     double start_ns;    /* what the time before the steady state adds; mostly it saves some */
     uint64_t tail_ns;
     double misfit; /* the furthest that a measured block's work is from its stretch's mean */
-} wm_estimate;
+} wm_sample_estimate;
 
 /* Adds a stretch, as if L2 were in its steady state throughout. */
-void wm_estimate_add(wm_estimate *estimate, const wm_gpu *gpu, const wm_tally *stretch,
-                     const wm_measurement *steady);
+void wm_estimate_add(wm_sample_estimate *estimate, const wm_gpu *gpu,
+                     const wm_stretch_tally *stretch, const wm_measurement *steady);
 
 /* At first L2 misses more and writes less back, and what is dirty at the end is never written. */
 typedef struct {
@@ -30,9 +30,10 @@ typedef struct {
     const wm_measurement *cold; /* of the steady measurement's blocks on an empty L2, or NULL */
 } wm_launch_start;
 
-void wm_estimate_start(wm_estimate *estimate, const wm_launch_start *start,
+void wm_estimate_start(wm_sample_estimate *estimate, const wm_launch_start *start,
                        const wm_measurement *steady);
 
-void wm_estimate_finish(const wm_estimate *estimate, const wm_gpu *gpu, wm_replay_launch *launch);
+void wm_estimate_finish(const wm_sample_estimate *estimate, const wm_gpu *gpu,
+                        wm_replay_launch *launch);
 
 #endif

@@ -7,8 +7,10 @@ enum { WAVES_BEFORE = 2, WAVES_AFTER = 1 };
 /* On a GPU with few SMs chance evens out less in a wave, so it gets more of them. */
 enum { FEWEST_INNER_WAVES = 4, MOST_INNER_WAVES = 16, INNER_SM_WAVES = 256 };
 
-/* L1 has settled if the last wave misses at least this often, for each miss of the inner ones. */
-#define SETTLED_MISSES 0.97
+/* L1 has settled if the last wave's hits and misses are both this close to those of the inner ones,
+ * or its miss rate has fallen by too little to matter. */
+#define SETTLED 0.03
+#define LEAST_FALL 0.003
 
 /* Whole planes or rows of the grid if they fit, so that each edge has its share. */
 static uint64_t inner_length(const wm_block_probe *probe)
@@ -92,7 +94,9 @@ static double l1_miss_rate(const wm_replay_launch *part)
 
 bool wm_l1_is_still_warming(const wm_measurement *measurement)
 {
-    return l1_miss_rate(&measurement->last) < SETTLED_MISSES * l1_miss_rate(&measurement->inner);
+    const double before = l1_miss_rate(&measurement->inner);
+    const double fall = before - l1_miss_rate(&measurement->last);
+    return fall > LEAST_FALL && fall > SETTLED * WM_MIN(before, 1 - before);
 }
 
 void wm_measurement_free(wm_measurement *measurement)

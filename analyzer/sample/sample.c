@@ -20,14 +20,14 @@ typedef struct {
     wm_device *own;  /* with the L2 that the launch finds and leaves, if that matters */
     wm_device *test; /* for the measurements */
     uint32_t jobs;
-    wm_survey survey;
-    wm_estimate estimate;
+    wm_grid_survey survey;
+    wm_sample_estimate estimate;
     uint32_t doubts;
     wm_measurement steady, cold;
 } sampler;
 
 /* Warms L2 with blocks from the middle of the stretch, and measures those that follow. */
-static wm_status measure_stretch(sampler *s, const wm_tally *stretch, wm_warming *warming,
+static wm_status measure_stretch(sampler *s, const wm_stretch_tally *stretch, wm_warming *warming,
                                  wm_error *err)
 {
     const uint64_t room = stretch->end - stretch->first - wm_measured_blocks(&s->probe);
@@ -66,7 +66,7 @@ static wm_status add_start(sampler *s, const wm_warming *warming, wm_error *err)
 static bool has_enough_blocks(const sampler *s)
 {
     for (uint32_t i = 0; i < s->survey.stretch_count; i++) {
-        const wm_tally *stretch = &s->survey.stretches[i];
+        const wm_stretch_tally *stretch = &s->survey.stretches[i];
         if (stretch->blocks < LEAST_PRESENT * (double)(stretch->end - stretch->first))
             return false;
     }
@@ -94,13 +94,13 @@ static wm_status check_size(const sampler *s, wm_error *err)
 static wm_status sample(sampler *s, wm_error *err)
 {
     const uint64_t stretches = s->probe.blocks / s->probe.wave / SHORTEST_STRETCH;
-    WM_TRY(
-        wm_survey_take(&s->probe, (uint32_t)WM_MIN(stretches, WM_MOST_STRETCHES), &s->survey, err));
+    WM_TRY(wm_grid_survey_take(&s->probe, (uint32_t)WM_MIN(stretches, WM_MOST_STRETCHES),
+                               &s->survey, err));
     if (!has_enough_blocks(s))
         return WM_OK;
     WM_TRY(check_size(s, err));
     for (uint32_t i = 0; i < s->survey.stretch_count; i++) {
-        const wm_tally *stretch = &s->survey.stretches[i];
+        const wm_stretch_tally *stretch = &s->survey.stretches[i];
         wm_warming warming;
         WM_TRY(measure_stretch(s, stretch, &warming, err));
         /* A launch that does not fill L2 may live on what an earlier one left anywhere in it. */
@@ -131,7 +131,7 @@ static wm_status set_up_and_sample(sampler *s, wm_error *err)
         probe->reader->close(probe->reader);
     }
     wm_cost_table_free(&probe->costs);
-    wm_survey_free(&s->survey);
+    wm_grid_survey_free(&s->survey);
     wm_measurement_free(&s->steady);
     wm_measurement_free(&s->cold);
     return status;

@@ -9,7 +9,7 @@ enum { USUAL_PICKS = 250, MORE_PICKS = 2000, PERIOD = 8, AXES = 3, KINDS = 27 };
 
 typedef struct {
     wm_block_probe *probe;
-    wm_tally *tally; /* or NULL */
+    wm_stretch_tally *tally; /* or NULL */
     double weight;
     uint64_t instructions;
 } counter;
@@ -135,15 +135,16 @@ static uint64_t pick(wm_dim3 grid, const box *b, uint64_t i, uint64_t picks)
     return ((b->from[2] + at[2]) * grid.y + b->from[1] + at[1]) * grid.x + b->from[0] + at[0];
 }
 
-static wm_tally *tally_of(wm_survey *survey, uint64_t number)
+static wm_stretch_tally *tally_of(wm_grid_survey *survey, uint64_t number)
 {
-    wm_tally *tally = survey->stretches;
+    wm_stretch_tally *tally = survey->stretches;
     while (number >= tally->end)
         tally++;
     return tally;
 }
 
-static wm_status count_all(wm_block_probe *probe, uint32_t wanted, wm_survey *survey, wm_error *err)
+static wm_status count_all(wm_block_probe *probe, uint32_t wanted, wm_grid_survey *survey,
+                           wm_error *err)
 {
     const wm_dim3 grid = probe->kernel->launch.grid;
     double mean = 0, square = 0, most = 0;
@@ -166,25 +167,25 @@ static wm_status count_all(wm_block_probe *probe, uint32_t wanted, wm_survey *su
     return WM_OK;
 }
 
-static wm_status take(wm_block_probe *probe, uint32_t stretches, uint32_t picks, wm_survey *survey,
-                      wm_error *err)
+static wm_status take(wm_block_probe *probe, uint32_t stretches, uint32_t picks,
+                      wm_grid_survey *survey, wm_error *err)
 {
     const wm_launch *launch = &probe->kernel->launch;
     const uint64_t length = probe->blocks / stretches;
-    *survey = (wm_survey){.stretch_count = stretches};
+    *survey = (wm_grid_survey){.stretch_count = stretches};
     for (uint32_t i = 0; i < stretches; i++) {
-        wm_tally *tally = &survey->stretches[i];
-        *tally = (wm_tally){.first = i * length,
-                            .end = i + 1 == stretches ? probe->blocks : (i + 1) * length,
-                            .sites = calloc(launch->sites.count + 1, sizeof *tally->sites),
-                            .runs = calloc(launch->runs.count + 1, sizeof *tally->runs)};
+        wm_stretch_tally *tally = &survey->stretches[i];
+        *tally = (wm_stretch_tally){.first = i * length,
+                                    .end = i + 1 == stretches ? probe->blocks : (i + 1) * length,
+                                    .sites = calloc(launch->sites.count + 1, sizeof *tally->sites),
+                                    .runs = calloc(launch->runs.count + 1, sizeof *tally->runs)};
         if (!tally->sites || !tally->runs)
             return wm_fail_memory(err);
     }
     return count_all(probe, picks, survey, err);
 }
 
-double wm_tally_instructions(const wm_launch *launch, const wm_tally *tally)
+double wm_stretch_instructions(const wm_launch *launch, const wm_stretch_tally *tally)
 {
     double sum = 0;
     for (size_t i = 0; i < launch->runs.count; i++)
@@ -192,26 +193,26 @@ double wm_tally_instructions(const wm_launch *launch, const wm_tally *tally)
     return sum;
 }
 
-bool wm_survey_varies(const wm_survey *survey)
+bool wm_grid_survey_varies(const wm_grid_survey *survey)
 {
     return survey->variation > EVEN_VARIATION;
 }
 
-wm_status wm_survey_take(wm_block_probe *probe, uint32_t stretches, wm_survey *survey,
-                         wm_error *err)
+wm_status wm_grid_survey_take(wm_block_probe *probe, uint32_t stretches, wm_grid_survey *survey,
+                              wm_error *err)
 {
     WM_TRY(take(probe, 1, USUAL_PICKS, survey, err));
-    if (!wm_survey_varies(survey))
+    if (!wm_grid_survey_varies(survey))
         return WM_OK;
-    wm_survey_free(survey);
+    wm_grid_survey_free(survey);
     return take(probe, stretches, MORE_PICKS, survey, err);
 }
 
-void wm_survey_free(wm_survey *survey)
+void wm_grid_survey_free(wm_grid_survey *survey)
 {
     for (uint32_t i = 0; i < WM_MOST_STRETCHES; i++) {
         free(survey->stretches[i].sites);
         free(survey->stretches[i].runs);
     }
-    *survey = (wm_survey){0};
+    *survey = (wm_grid_survey){0};
 }

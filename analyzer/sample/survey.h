@@ -22,23 +22,24 @@ typedef struct {
     double blocks; /* those that the kernel has */
     wm_site_tally *sites;
     wm_run_tally *runs;
-} wm_tally;
+} wm_stretch_tally;
 
 typedef struct {
-    wm_tally stretches[WM_MOST_STRETCHES]; /* one, unless the work changes along the launch */
+    wm_stretch_tally
+        stretches[WM_MOST_STRETCHES]; /* one, unless the work changes along the launch */
     uint32_t stretch_count;
     double variation; /* the deviation of a block's instructions, over their mean */
     double heaviest;  /* the most instructions of a block, over their mean */
-} wm_survey;
+} wm_grid_survey;
 
 /* `stretches` is the most that the launch has room for. Free the survey even on failure. */
-wm_status wm_survey_take(wm_block_probe *probe, uint32_t stretches, wm_survey *survey,
-                         wm_error *err);
-void wm_survey_free(wm_survey *survey);
+wm_status wm_grid_survey_take(wm_block_probe *probe, uint32_t stretches, wm_grid_survey *survey,
+                              wm_error *err);
+void wm_grid_survey_free(wm_grid_survey *survey);
 
 /* Whether the blocks do different amounts of work. */
-bool wm_survey_varies(const wm_survey *survey);
+bool wm_grid_survey_varies(const wm_grid_survey *survey);
 
-double wm_tally_instructions(const wm_launch *launch, const wm_tally *tally);
+double wm_stretch_instructions(const wm_launch *launch, const wm_stretch_tally *tally);
 
 #endif

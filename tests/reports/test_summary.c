@@ -74,7 +74,7 @@ static void kernels_are_ranked_by_time_lost(void)
     const char *csv = rendered(result, "summary-csv");
     EXPECT_CONTAINS("header", csv, "short_name,block,launches,time_ns,time_share,lost_ns,");
     EXPECT_CONTAINS("csv", csv,
-                    ",6,7,false,_Z4bareIfEvPf,void "
+                    ",6,7,false,false,_Z4bareIfEvPf,void "
                     "bare<float>(float*),false,h100\nbare,256x1x1,1,12000,0.125,500,");
     wm_result_free(result);
 }
