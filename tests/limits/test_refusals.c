@@ -53,6 +53,9 @@ static void each_limit_is_named(void)
         {A_LOAD, ANALYZE " --block 1x1x65", 0, "the most in z is 64"},
         {A_LOAD, ANALYZE " --grid 2147483648", 0, "most is 2147483647 blocks"},
         {A_LOAD, ANALYZE " --grid 1x65536", 0, "65535 in y and z"},
+        {A_LOAD, ANALYZE HUGE_GRID, 0, "Use --sample"},
+        {A_LOAD, "sweep in --block 32" HUGE_GRID, 0, "limit of 2^38"},
+        {A_LOAD, "explain in" HUGE_GRID, 0, "limit of 2^38"},
         {A_LOAD, "gen in -o out" HUGE_GRID, 0, "limit of 2^38"},
         {A_LOAD, "dump in -o out" HUGE_GRID, 0, "limit of 2^38"},
         {"global int a[64] = 0; a[a[0]] = 1;", ANALYZE HUGE_GRID, 0, "limit of 2^38"},
@@ -257,6 +260,8 @@ static void a_few_blocks_may_lie_in_a_huge_grid(void)
     EXPECT_EQUAL("gen", run_capped("gen in -o in.wmt").status, 0);
     EXPECT_CONTAINS("two blocks", run_capped("analyze in.wmt --jobs 1 --format json").out,
                     "\"global_load_requests\": 2,");
+    write_text("in", A_LOAD);
+    EXPECT_EQUAL("sample", run_capped("analyze in --jobs 1 --sample" HUGE_GRID).status, 0);
 }
 
 TEST_MAIN(TEST(each_limit_is_named), TEST(bombs_are_refused),
