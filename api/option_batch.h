@@ -2,7 +2,7 @@
 #ifndef WM_API_OPTION_BATCH_H
 #define WM_API_OPTION_BATCH_H
 
-#include "api/option_row.h"
+#include "base/error.h"
 
 /* A zeroed one has every default. */
 typedef struct {
@@ -12,7 +12,5 @@ typedef struct {
     const char *job;
     uint64_t earlier_configurations; /* of the jobs before it, since shards take turns over all */
 } wm_batch_options;
-
-extern const wm_option_row wm_batch_option_rows[];
 
 #endif

@@ -26,8 +26,7 @@ static wm_status keep_path(wm_options *options, const char *text, const char **p
 {
     if (!*text)
         return wm_fail(err, WM_ERR_USAGE, "the path is empty");
-    *path = wm_arena_string(&options->arena, text);
-    return *path ? WM_OK : wm_fail_memory(err);
+    return wm_option_text(options, wm_span_of(text), path, err);
 }
 
 static wm_status set_baseline(wm_options *options, const char *text, wm_error *err)

@@ -1,7 +1,7 @@
 #ifndef WM_API_OPTION_DIFF_H
 #define WM_API_OPTION_DIFF_H
 
-#include "api/option_row.h"
+#include "base/error.h"
 #include "result/pairing.h"
 
 typedef struct wm_side_setting {
@@ -14,9 +14,6 @@ typedef struct wm_side_setting {
 typedef struct {
     wm_side_setting *first[WM_SIDE_COUNT], *last[WM_SIDE_COUNT];
 } wm_diff_options;
-
-/* A row for each side, in their order. */
-extern const wm_option_row wm_diff_option_rows[];
 
 /* New options for one side: those for both, and then its own. */
 wm_options *wm_options_for_side(const wm_options *options, wm_side side, wm_error *err);

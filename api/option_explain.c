@@ -6,8 +6,7 @@ static wm_status keep_name(wm_options *options, wm_span name, const char **kept,
 {
     if (!name.length)
         return wm_fail(err, WM_ERR_USAGE, "the name is empty");
-    *kept = wm_arena_text(&options->arena, name.start, name.length);
-    return *kept ? WM_OK : wm_fail_memory(err);
+    return wm_option_text(options, name, kept, err);
 }
 
 static bool parse_within(wm_span text, uint64_t least, uint64_t most, uint64_t *number)

@@ -3,7 +3,6 @@
 #define WM_API_OPTION_EXPLAIN_H
 
 #include "analyzer/replay.h"
-#include "api/option_row.h"
 
 /* A zeroed one has every default. Its memory is in the options' arena. */
 typedef struct {
@@ -13,7 +12,5 @@ typedef struct {
     uint32_t line;     /* or 0 */
     wm_request_choice request;
 } wm_explain_options;
-
-extern const wm_option_row wm_explain_option_rows[];
 
 #endif

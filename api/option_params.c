@@ -63,7 +63,7 @@ static wm_status refuse_macro(const wm_options *options, const char *name, wm_er
     return WM_OK;
 }
 
-wm_status wm_options_define(wm_options *options, const char *text, wm_error *err)
+static wm_status define(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(wm_formulas_define(&options->formulas, wm_span_of(text), err));
     for (size_t i = 0; i < wm_options_param_count(options); i++)
@@ -168,7 +168,7 @@ wm_status wm_options_set_key(wm_options *options, const wm_gpu_key *key, wm_span
     return text ? set_param(options, wm_span_of(text), &(wm_param){0}, err) : wm_fail_memory(err);
 }
 
-wm_status wm_options_set_params(wm_options *options, const char *text, wm_error *err)
+static wm_status set_params(wm_options *options, const char *text, wm_error *err)
 {
     wm_span rest = wm_span_of(text);
     WM_TRY(wm_check_digit_groups(rest, err));
@@ -237,7 +237,7 @@ static wm_status keep_distinct(wm_options *options, const char *name, value_list
     return param.values && WM_PUSH(options->varied, param) ? WM_OK : wm_fail_memory(err);
 }
 
-wm_status wm_options_vary_param(wm_options *options, const char *text, wm_error *err)
+static wm_status vary_param(wm_options *options, const char *text, wm_error *err)
 {
     wm_span rest = wm_span_of(text);
     const char *name = NULL;
@@ -253,3 +253,10 @@ wm_status wm_options_vary_param(wm_options *options, const char *text, wm_error 
     free(values.items);
     return status;
 }
+
+const wm_option_row wm_param_option_rows[] = {
+    {"--set", set_params, WM_NEEDS_VALUE},
+    {"--vary", vary_param, WM_NEEDS_VALUE},
+    {"-D", define, WM_NEEDS_VALUE},
+    {0},
+};

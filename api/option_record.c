@@ -3,7 +3,7 @@
 
 #include "api/options.h"
 
-wm_status wm_options_set_max_size(wm_options *options, const char *text, wm_error *err)
+static wm_status set_max_size(wm_options *options, const char *text, wm_error *err)
 {
     static const char *const prefixes[] = {"K", "M", "G", "T"};
     const wm_span whole = wm_span_trim(wm_span_of(text));
@@ -21,3 +21,8 @@ wm_status wm_options_set_max_size(wm_options *options, const char *text, wm_erro
     options->max_size = size << shift;
     return WM_OK;
 }
+
+const wm_option_row wm_record_option_rows[] = {
+    {"--max-size", set_max_size, WM_NEEDS_VALUE},
+    {0},
+};

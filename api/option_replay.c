@@ -6,7 +6,7 @@
 
 enum { KIB = 1024 };
 
-wm_status wm_options_set_flag(bool *flag, const char *text, wm_error *err)
+static wm_status set_flag(bool *flag, const char *text, wm_error *err)
 {
     const wm_span word = wm_span_trim(wm_span_of(text));
     if (word.length && !wm_span_is(word, "1") && !wm_span_is(word, "true"))
@@ -21,50 +21,50 @@ static wm_status refuse_both(bool is_given, const char *other, wm_error *err)
                     : WM_OK;
 }
 
-wm_status wm_options_set_cold(wm_options *options, const char *text, wm_error *err)
+static wm_status set_cold(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->warm_l2, "--warm-l2", err));
     WM_TRY(refuse_both(options->overlap, "--overlap", err));
-    return wm_options_set_flag(&options->cold, text, err);
+    return set_flag(&options->cold, text, err);
 }
 
-wm_status wm_options_set_warm_l2(wm_options *options, const char *text, wm_error *err)
+static wm_status set_warm_l2(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->cold, "--cold", err));
-    return wm_options_set_flag(&options->warm_l2, text, err);
+    return set_flag(&options->warm_l2, text, err);
 }
 
-wm_status wm_options_set_overlap(wm_options *options, const char *text, wm_error *err)
+static wm_status set_overlap(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->cold, "--cold", err));
-    return wm_options_set_flag(&options->overlap, text, err);
+    return set_flag(&options->overlap, text, err);
 }
 
 /* What is watched needs every block. */
-wm_status wm_options_set_sample(wm_options *options, const char *text, wm_error *err)
+static wm_status set_sample(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->watch.misses, "--misses", err));
     WM_TRY(refuse_both(options->watch.timeline, "--timeline", err));
-    return wm_options_set_flag(&options->sample, text, err);
+    return set_flag(&options->sample, text, err);
 }
 
-wm_status wm_options_set_advise(wm_options *options, const char *text, wm_error *err)
+static wm_status set_advise(wm_options *options, const char *text, wm_error *err)
 {
-    return wm_options_set_flag(&options->advise, text, err);
+    return set_flag(&options->advise, text, err);
 }
 
-wm_status wm_options_set_misses(wm_options *options, const char *text, wm_error *err)
+static wm_status set_misses(wm_options *options, const char *text, wm_error *err)
 {
     WM_TRY(refuse_both(options->sample, "--sample", err));
-    return wm_options_set_flag(&options->watch.misses, text, err);
+    return set_flag(&options->watch.misses, text, err);
 }
 
-wm_status wm_options_set_salvage(wm_options *options, const char *text, wm_error *err)
+static wm_status set_salvage(wm_options *options, const char *text, wm_error *err)
 {
-    return wm_options_set_flag(&options->salvage, text, err);
+    return set_flag(&options->salvage, text, err);
 }
 
-wm_status wm_options_set_timeline(wm_options *options, const char *text, wm_error *err)
+static wm_status set_timeline(wm_options *options, const char *text, wm_error *err)
 {
     const wm_span word = wm_span_trim(wm_span_of(text));
     uint64_t sm = 0;
@@ -77,13 +77,13 @@ wm_status wm_options_set_timeline(wm_options *options, const char *text, wm_erro
     return WM_OK;
 }
 
-wm_status wm_options_set_scheduler(wm_options *options, const char *text, wm_error *err)
+static wm_status set_scheduler(wm_options *options, const char *text, wm_error *err)
 {
     return wm_options_set_key(options, &wm_gpu_keys[WM_GPU_KEY_scheduler], wm_span_of(text), err);
 }
 
 /* No GPU has a carve-out of 1,024 KiB, or one under 1,024 bytes but for none. */
-wm_status wm_options_set_carveout(wm_options *options, const char *text, wm_error *err)
+static wm_status set_carveout(wm_options *options, const char *text, wm_error *err)
 {
     const wm_gpu_key *key = &wm_gpu_keys[WM_GPU_KEY_carveout_kib];
     const wm_span whole = wm_span_trim(wm_span_of(text));
@@ -112,3 +112,17 @@ wm_launch_order wm_options_order(const wm_options *options, wm_launch_order usua
         return WM_SIDE_BY_SIDE;
     return options->warm_l2 ? WM_EACH_WARM : options->cold ? WM_EACH_COLD : usual;
 }
+
+const wm_option_row wm_replay_option_rows[] = {
+    {"--carveout", set_carveout, WM_NEEDS_VALUE},
+    {"--scheduler", set_scheduler, WM_NEEDS_VALUE},
+    {"--timeline", set_timeline, WM_MAY_HAVE_VALUE},
+    {"--misses", set_misses, 0},
+    {"--cold", set_cold, 0},
+    {"--sample", set_sample, 0},
+    {"--warm-l2", set_warm_l2, 0},
+    {"--overlap", set_overlap, 0},
+    {"--salvage", set_salvage, 0},
+    {"--advise", set_advise, 0},
+    {0},
+};

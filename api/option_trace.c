@@ -25,7 +25,7 @@ static bool parse_range(wm_span text, wm_launch_range *range)
     return !rest.length || (parse_number(rest, &range->last) && range->last >= range->first);
 }
 
-wm_status wm_options_add_launches(wm_options *options, const char *text, wm_error *err)
+static wm_status add_launches(wm_options *options, const char *text, wm_error *err)
 {
     wm_span rest = wm_span_of(text);
     for (wm_span piece; wm_span_split(&rest, ",", &piece);) {
@@ -42,3 +42,8 @@ wm_status wm_options_add_launches(wm_options *options, const char *text, wm_erro
     }
     return WM_OK;
 }
+
+const wm_option_row wm_trace_option_rows[] = {
+    {"--launch", add_launches, WM_NEEDS_VALUE},
+    {0},
+};

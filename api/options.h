@@ -4,10 +4,11 @@
 
 #include "analyzer/analyze.h"
 #include "api/option_batch.h"
-#include "api/option_check.h"
 #include "api/option_diff.h"
 #include "api/option_explain.h"
+#include "api/option_row.h"
 #include "gen/ptx/launch/argument.h"
+#include "reports/check/policy.h"
 #include "traces/select.h"
 
 enum { WM_SWEEP_LIMIT = 100000 }; /* configurations */
@@ -41,7 +42,7 @@ struct wm_options {
     wm_watch_request watch;
     bool advise;
     wm_explain_options explain;
-    wm_check_options check;
+    wm_policy check;
     wm_batch_options batch;
     wm_diff_options diff;
     uint64_t max_size; /* of a recording */
@@ -65,6 +66,13 @@ static inline bool wm_options_list_blocks(const wm_options *options)
     return options->blocks.count || options->all_blocks;
 }
 
+/* ---- option_launch.c ---- */
+
+/* The first option that only a compiler could obey, or NULL. */
+const char *wm_options_for_compiler(const wm_options *options);
+
+/* ---- option_params.c ---- */
+
 /* Those that are set, each with its one value, and then those that are varied. */
 size_t wm_options_param_count(const wm_options *options);
 wm_varied_param wm_options_param(const wm_options *options, size_t index);
@@ -72,14 +80,6 @@ wm_varied_param wm_options_param(const wm_options *options, size_t index);
  * whether the parameter is for `workload`, and drops the workload from its name. */
 bool wm_options_param_for(const wm_options *options, size_t index, const char *workload,
                           wm_varied_param *param);
-/* The first option that only a compiler could obey, or NULL. */
-const char *wm_options_for_compiler(const wm_options *options);
-
-/* ---- option_params.c ---- */
-
-wm_status wm_options_set_params(wm_options *options, const char *text, wm_error *err);
-wm_status wm_options_vary_param(wm_options *options, const char *text, wm_error *err);
-wm_status wm_options_define(wm_options *options, const char *text, wm_error *err);
 /* As --set gpu.KEY=VALUE would. */
 wm_status wm_options_set_key(wm_options *options, const wm_gpu_key *key, wm_span value,
                              wm_error *err);
@@ -88,21 +88,6 @@ const wm_gpu_key *wm_options_gpu_key(const char *name);
 
 /* ---- option_replay.c ---- */
 
-wm_option_setter wm_options_set_cold, wm_options_set_warm_l2, wm_options_set_overlap,
-    wm_options_set_sample, wm_options_set_misses, wm_options_set_timeline, wm_options_set_scheduler,
-    wm_options_set_carveout, wm_options_set_salvage, wm_options_set_advise;
-
-/* For an option that takes no value. */
-wm_status wm_options_set_flag(bool *flag, const char *text, wm_error *err);
-
 wm_launch_order wm_options_order(const wm_options *options, wm_launch_order usual);
-
-/* ---- option_trace.c ---- */
-
-wm_option_setter wm_options_add_launches;
-
-/* ---- option_record.c ---- */
-
-wm_option_setter wm_options_set_max_size;
 
 #endif
