@@ -10,6 +10,8 @@
 #include "base/mangled.h"
 #include "traces/record/accesses.h"
 
+enum { LONGEST_READ = 1 << 20 };
+
 typedef struct {
     uint64_t id;
     bool in_graph;
@@ -176,13 +178,20 @@ static wm_status (*const handlers[WM_MESSAGE_COUNT])(wm_peer *, wm_span, wm_erro
     [WM_MESSAGE_FAULT] = on_fault,
 };
 
+/* How much of the body to have after the next read. Memory follows what has come, and not the size
+ * that a damaged header claims. */
+static size_t next_goal(const wm_peer *peer)
+{
+    return WM_MIN(peer->header.bytes, peer->received - sizeof peer->header + LONGEST_READ);
+}
+
 static wm_status take_message(wm_peer *peer, wm_error *err)
 {
     const wm_stream_header *header = &peer->header;
     if (header->version != WM_STREAM_VERSION || header->kind >= WM_MESSAGE_COUNT ||
         header->bytes > WM_STREAM_LONGEST)
         return wm_fail(err, WM_ERR_INPUT, "a message is of an unknown version, kind or size");
-    if (!WM_RESERVE(peer->body, (size_t)header->bytes + 1))
+    if (!WM_RESERVE(peer->body, next_goal(peer) + 1))
         return wm_fail_memory(err);
     if (peer->received < sizeof *header + header->bytes)
         return WM_OK;
@@ -197,7 +206,7 @@ wm_status wm_peer_read(wm_peer *peer, bool *has_ended, wm_error *err)
     const size_t had = peer->received;
     const ssize_t got = had < head ? read(peer->socket, (char *)&peer->header + had, head - had)
                                    : read(peer->socket, peer->body.items + (had - head),
-                                          head + peer->header.bytes - had);
+                                          head + next_goal(peer) - had);
     /* A program that is killed with an answer unread resets the connection. */
     *has_ended = got == 0 || (got < 0 && errno == ECONNRESET);
     if (got < 0 && errno != EINTR && !*has_ended)
