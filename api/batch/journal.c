@@ -20,6 +20,8 @@
 #define VERSION "1"
 static const char magic[] = MAGIC_WORDS VERSION "\n";
 enum { MAGIC_BYTES = sizeof magic - 1, OPEN_ATTEMPTS = 100 };
+/* zstd cannot do better than 128 KiB in four bytes. */
+enum { BEST_RATIO = 32768 };
 
 /* It starts a record, and the text follows in zstd. Under another byte order no checksum fits, and
  * the work is done again. */
@@ -76,6 +78,16 @@ static wm_status read_record(const wm_journal *journal, const record *at, record
     return *whole ? read_at(journal, at->offset, *whole, length, err) : wm_fail_memory(err);
 }
 
+/* A checksum shows only that a record is as it was written, by whatever wrote it. */
+static bool is_sound(const record_head *whole)
+{
+    const uint64_t outcome = whole->outcome;
+    return checksum_of(whole) == whole->checksum &&
+           (outcome == WM_OK || outcome == WM_ERR_LAUNCH || outcome == WM_ERR_LIMIT) &&
+           whole->text_bytes / BEST_RATIO < whole->packed_bytes &&
+           whole->text_bytes == ZSTD_getFrameContentSize(whole + 1, whole->packed_bytes);
+}
+
 /* Moves *end past each whole record. */
 static wm_status list_records(wm_journal *journal, uint64_t size, uint64_t *end, wm_error *err)
 {
@@ -86,7 +98,7 @@ static wm_status list_records(wm_journal *journal, uint64_t size, uint64_t *end,
             break;
         record_head *whole = NULL;
         const wm_status status = read_record(journal, &next, &whole, err);
-        const bool is_whole = status == WM_OK && whole && checksum_of(whole) == next.head.checksum;
+        const bool is_whole = status == WM_OK && whole && is_sound(whole);
         free(whole);
         if (!is_whole)
             return status;

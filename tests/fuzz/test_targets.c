@@ -69,6 +69,12 @@ static void each_finding_has_its_outcome(void)
     EXPECT_EQUAL("findings", tried, WM_ARRAY_LEN(outcomes));
 }
 
+static void choose_target(const char *name)
+{
+    for (target = fuzz_targets; strcmp(target->name, name) != 0;)
+        target++;
+}
+
 /* Its memory grows in steps, and the next message has to start where it ends. */
 static void a_long_message_is_read_whole(void)
 {
@@ -81,11 +87,35 @@ static void a_long_message_is_read_whole(void)
     wm_buffer_repeat(&input, 'x', module.bytes);
     wm_buffer_add(&input, &end, sizeof end);
     wm_buffer_repeat(&input, 0, end.bytes);
-    for (target = fuzz_targets; strcmp(target->name, "small") != 0;)
-        target++;
+    choose_target("small");
     EXPECT_EQUAL("status", fuzz_run(target, wm_buffer_span(&input), &err), WM_ERR_INPUT);
     EXPECT_CONTAINS("message", err.message, "a launch ends that has not started");
     wm_buffer_free(&input);
+}
+
+/* A kept file would not do, since a record's key changes with each version of warpmem. */
+static void spoil_journal(const char *name, wm_span input)
+{
+    enum { OUTCOME = 3, TEXT_BYTES = 5 };
+    static const size_t words[] = {OUTCOME, TEXT_BYTES};
+    for (size_t i = 0; strcmp(name, "journal") == 0 && i < WM_ARRAY_LEN(words); i++) {
+        wm_error err;
+        wm_buffer spoilt = {0};
+        wm_buffer_add(&spoilt, input.start, input.length);
+        memset(spoilt.bytes + strlen("jwarpmem journal 1\n") + words[i] * sizeof(uint64_t), 'x',
+               sizeof(uint64_t));
+        EXPECT_EQUAL(name, fuzz_run(target, wm_buffer_span(&spoilt), &err), WM_OK);
+        wm_buffer_free(&spoilt);
+        tried++;
+    }
+}
+
+static void a_record_that_cannot_be_true_is_done_again(void)
+{
+    tried = 0;
+    choose_target("small");
+    fuzz_list_seeds(target, spoil_journal);
+    EXPECT_EQUAL("journals", tried, 2);
 }
 
 static wm_status load_preset(wm_span path, wm_error *err)
@@ -114,4 +144,5 @@ static void a_target_stays_in_its_folder(void)
 }
 
 TEST_MAIN(TEST(each_target_takes_its_seeds), TEST(each_finding_has_its_outcome),
-          TEST(a_long_message_is_read_whole), TEST(a_target_stays_in_its_folder))
+          TEST(a_long_message_is_read_whole), TEST(a_record_that_cannot_be_true_is_done_again),
+          TEST(a_target_stays_in_its_folder))

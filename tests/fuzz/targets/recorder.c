@@ -69,14 +69,14 @@ void seed_stream(fuzz_sink *add)
     add_message(&stream, WM_MESSAGE_ALLOCATION, &(wm_stream_allocation){4096, 4096},
                 sizeof(wm_stream_allocation));
     add_message(&stream, WM_MESSAGE_LAUNCH, &launch, sizeof launch);
-    for (uint16_t kind = 0; kind < WM_ACCESS_KIND_COUNT; kind++) {
+    for (uint32_t kind = 0; kind < WM_ACCESS_KIND_COUNT; kind++) {
         const bool is_barrier = kind == WM_ACCESS_BARRIER;
         const wm_stream_access access = {.launch = 1,
                                          .pc = UINT64_C(16) * kind,
                                          .first = is_barrier ? 0 : 4096,
                                          .stride = is_barrier ? 0 : 16,
                                          .mask = UINT32_MAX,
-                                         .kind = kind,
+                                         .kind = (uint16_t)kind,
                                          .width = is_barrier ? 0 : 16};
         add_message(&stream, WM_MESSAGE_ACCESSES, &access, sizeof access);
     }
