@@ -17,11 +17,16 @@ static const char *const writers[] = {
     "gen gather --set n=4096 --block 128",
     "dump transpose --set n=64 --block 32x8",
     "report saved.json",
+    "explain saved.json",
+    "advise transpose --set n=64 --block 32x8",
+    "diff saved.json transpose --set n=64,pad=1",
+    "check saved.json --max sectors_over_ideal=1 --max shared_bank_conflicts=9999 --max "
+    "registers=99 --max transactions_per_request=32",
 };
 
 static const char *writer(size_t index, const char *destination)
 {
-    static char line[128];
+    static char line[256];
     if (!file_exists("saved.json"))
         output_of("analyze transpose --set n=64 --block 32x8 -o saved.json");
     snprintf(line, sizeof line, "%s %s", writers[index], destination);

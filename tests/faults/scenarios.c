@@ -61,6 +61,7 @@ const scenario scenarios[] = {
     {"sweep transpose_naive transpose --set n=8 --vary T=4,8 --block T,T --format md" TINY, 0, 0},
     {"sweep producer_consumer --set n=64 --tune consume --blocks 32,64 --vary sms=1,2" TINY, 0, 0},
     {"sweep transpose_naive --set n=8 --advise" TINY, 0, 0},
+    {"analyze vecadd --set n=400000 --block 1024 --sample --format json" TINY, 0, 0},
     {"sweep made/stencil.wmt --blocks 32x2,16x2 -o out/r.csv" TINY, WITH_SPILLS, 0},
     {"sweep made/traces --vary sms=1,2 -o out/r.txt" TINY, 0, 0},
     {"batch in/plan.ini -o out/r.md", WITH_THREADS, 2},
