@@ -352,7 +352,7 @@ static void wrong_usage_runs_nothing(void)
     expect_refusal("record -o trace", 2, "name the program");
     expect_refusal("record -- echo ran", 2, "add -o FILE.wmt");
     expect_refusal("record -o absent/trace -- echo ran", 2, "cannot write");
-#ifndef WARPMEM_EMULATOR /* qemu runs vfork as fork, so posix_spawn cannot tell that exec failed */
+#ifndef WARPMEM_EMULATOR /* under qemu, posix_spawn cannot tell that exec failed */
     expect_refusal("record -o trace -- ./absent", 2, "./absent: cannot run");
 #endif
     setenv("WARPMEM_RECORDER", "absent.so", 1);
