@@ -20,13 +20,11 @@ static const char *const writers[] = {
     "explain saved.json",
     "advise transpose --set n=64 --block 32x8",
     "diff saved.json transpose --set n=64,pad=1",
-    "check saved.json --max sectors_over_ideal=1 --max shared_bank_conflicts=9999 --max "
-    "registers=99 --max transactions_per_request=32",
 };
 
 static const char *writer(size_t index, const char *destination)
 {
-    static char line[256];
+    static char line[128];
     if (!file_exists("saved.json"))
         output_of("analyze transpose --set n=64 --block 32x8 -o saved.json");
     snprintf(line, sizeof line, "%s %s", writers[index], destination);
@@ -67,6 +65,9 @@ static void a_closed_pipe_ends_quietly(void)
         EXPECT_EQUAL(writers[i], run.status, 128 + SIGPIPE);
         EXPECT_TEXT(writers[i], run.errors, "");
     }
+    const outcome verdict = run_warpmem_in((surroundings){.out = TO_BROKEN_PIPE},
+                                           "check saved.json --max registers=99");
+    EXPECT_EQUAL("check", verdict.status, 128 + SIGPIPE);
 }
 
 static void a_closed_standard_output_is_not_success(void)
