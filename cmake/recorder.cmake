@@ -45,8 +45,10 @@ set_source_files_properties(${inject}/device.c PROPERTIES
 
 file(GLOB recorder_sources CONFIGURE_DEPENDS ${inject}/*.c)
 add_library(warpmem-record MODULE ${recorder_sources})
+# The Sanitizer library stays where it was found, even if that is under this project.
+get_filename_component(sanitizer_folder ${sanitizer_library} DIRECTORY)
 set_target_properties(warpmem-record PROPERTIES C_VISIBILITY_PRESET hidden
-                      INSTALL_RPATH_USE_LINK_PATH ON) # the Sanitizer library stays in its toolkit
+                      INSTALL_RPATH ${sanitizer_folder})
 target_include_directories(warpmem-record PRIVATE ${PROJECT_SOURCE_DIR})
 target_include_directories(warpmem-record SYSTEM PRIVATE ${sanitizer_include} ${cuda_include})
 target_link_libraries(warpmem-record PRIVATE warpmem_flags Threads::Threads ${CMAKE_DL_LIBS}
