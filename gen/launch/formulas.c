@@ -28,9 +28,10 @@ wm_status wm_check_digit_groups(wm_span text, wm_error *err)
 
 static wm_status fail_shape(wm_span text, wm_error *err)
 {
-    return wm_fail(err, WM_ERR_USAGE,
-                   "'%.*s' is not one to three positive numbers, as in 256, 32x8 or 8x8x4",
-                   WM_SPAN_ARGS(text));
+    return wm_fail(
+        err, WM_ERR_USAGE,
+        "'%.*s' is not one to three positive numbers below 2^32, as in 256, 32x8 or 8x8x4",
+        WM_SPAN_ARGS(text));
 }
 
 wm_status wm_shape_parse_plain(wm_span text, wm_dim3 *shape, wm_error *err)

@@ -10,6 +10,8 @@ static void test_mistakes_are_named(void)
 {
     static const char *const cases[][3] = {
         {"vecadd", "block=0", "--block: '0' is not one to three positive numbers"},
+        {"vecadd", "domain=5000000000", "positive numbers below 2^32"},
+        {"vecadd", "set=n=4000000000 sample=", "an int cannot reach it all"},
         {"vecadd", "grid=1x2x3x4", "--grid: '1x2x3x4'"},
         {"vecadd", "blocks=32,,64", "--blocks: ''"},
         {"vecadd", "set=n", "--set: 'n' is not a name and a value"},

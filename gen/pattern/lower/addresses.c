@@ -72,8 +72,11 @@ static void check_index(wm_lowering *l, const wm_node *node, wm_reg index, uint6
     wm_build_check(l->b, node->in[1]->type->held_as, index, extent, WM_REG_ZERO,
                    wm_new_check(l, node->in[1]->position,
                                 "index {} is outside %s'%s', which has %" PRIu64 " element%s\n"
-                                "Guard the access with an if, or make the array larger.",
-                                which, name, extent, extent == 1 ? "" : "s"));
+                                "Guard the access with an if, or %s.",
+                                which, name, extent, extent == 1 ? "" : "s",
+                                extent > INT32_MAX
+                                    ? "index it with a long, since an int cannot reach it all"
+                                    : "make the array larger"));
 }
 
 /* An index as `varying + constant`, and their sum. */
