@@ -193,16 +193,11 @@ double wm_stretch_instructions(const wm_launch *launch, const wm_stretch_tally *
     return sum;
 }
 
-bool wm_grid_survey_varies(const wm_grid_survey *survey)
-{
-    return survey->variation > EVEN_VARIATION;
-}
-
 wm_status wm_grid_survey_take(wm_block_probe *probe, uint32_t stretches, wm_grid_survey *survey,
                               wm_error *err)
 {
     WM_TRY(take(probe, 1, USUAL_PICKS, survey, err));
-    if (!wm_grid_survey_varies(survey))
+    if (survey->variation <= EVEN_VARIATION)
         return WM_OK;
     wm_grid_survey_free(survey);
     return take(probe, stretches, MORE_PICKS, survey, err);

@@ -37,9 +37,6 @@ wm_status wm_grid_survey_take(wm_block_probe *probe, uint32_t stretches, wm_grid
                               wm_error *err);
 void wm_grid_survey_free(wm_grid_survey *survey);
 
-/* Whether the blocks do different amounts of work. */
-bool wm_grid_survey_varies(const wm_grid_survey *survey);
-
 double wm_stretch_instructions(const wm_launch *launch, const wm_stretch_tally *tally);
 
 #endif

@@ -14,6 +14,7 @@
 /* What has to become of each file in findings/: its name, and a part of the message. */
 static const char *const outcomes[][2] = {
     {"message-claims-a-gibibyte", ACCEPTED}, /* as from a program that was killed */
+    {"lane-wraps-around", "past the end of the address space"},
 };
 
 static const fuzz_target *target;

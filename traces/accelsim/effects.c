@@ -90,6 +90,9 @@ static wm_status access_memory(const execution *run, wm_span rest, wm_error *err
                          &lanes, err));
     if (!lanes.shape)
         return WM_OK;
+    if (lanes.highest > UINT64_MAX - (WM_MAX(opcode->site.width, 1U) - 1))
+        return wm_fail(err, WM_ERR_INPUT,
+                       "a lane goes past the end of the address space; the trace is damaged");
     /* Where the lowest and the highest lane fare alike, and no window fits between, all do. */
     uint64_t lowest = lanes.lowest;
     uint64_t highest = lanes.highest;
