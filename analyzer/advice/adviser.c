@@ -28,8 +28,8 @@ typedef struct {
 static int compare_suggestions(const void *left, const void *right)
 {
     const wm_suggestion_result *a = left, *b = right;
-    const uint64_t a_waste = a->after.global_excess + a->after.shared_bank_conflicts;
-    const uint64_t b_waste = b->after.global_excess + b->after.shared_bank_conflicts;
+    const uint64_t a_waste = wm_outcome_waste(&a->after);
+    const uint64_t b_waste = wm_outcome_waste(&b->after);
     if (a->after.time_ns != b->after.time_ns && (a->gains || b->gains))
         return WM_COMPARE(a->after.time_ns, b->after.time_ns);
     if (a_waste != b_waste)

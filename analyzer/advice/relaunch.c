@@ -111,17 +111,16 @@ static wm_status add_requests(void *context, uint64_t block, uint32_t warp, cons
         const wm_site *site = event->shape ? &print->launch->sites.items[event->site] : NULL;
         if (!site || site->space != WM_SPACE_GLOBAL)
             continue;
-        if (site->op == WM_OP_LOAD && print->written) {
-            print->lanes_read += wm_count_bits(event->shape->mask);
+        const bool reads = site->op == WM_OP_LOAD;
+        print->lanes_read += reads ? wm_count_bits(event->shape->mask) : 0;
+        if (reads && print->written)
             continue;
-        }
         uint64_t sum = 0;
         WM_FOR_EACH_BIT (lane, event->shape->mask) {
             const uint64_t hash = wm_hash_add(0, event->address + event->shape->offsets[lane] + 1);
             sum += wm_hash_add(hash, 0) >> 8;
         }
-        *(site->op == WM_OP_LOAD ? &print->read : &print->written) += sum;
-        print->lanes_read += site->op == WM_OP_LOAD ? wm_count_bits(event->shape->mask) : 0;
+        *(reads ? &print->read : &print->written) += sum;
     }
     return WM_OK;
 }

@@ -16,11 +16,6 @@ typedef struct {
     wm_outcome to_beat; /* by another block: the launch as it is, or exchanged */
 } shaper;
 
-static uint64_t waste(const wm_outcome *outcome)
-{
-    return outcome->global_excess + outcome->shared_bank_conflicts;
-}
-
 /* Replaces *best if this form is faster and does the same work. An exchange also counts if it is no
  * slower and removes most of the waste. */
 static wm_status consider(shaper *s, wm_dim3 block, bool exchanges, wm_outcome *best, wm_error *err)
@@ -31,7 +26,7 @@ static wm_status consider(shaper *s, wm_dim3 block, bool exchanges, wm_outcome *
     wm_status status = form.kernel ? wm_trials_replay(s->trials, form.kernel, &after, err) : WM_OK;
     const wm_outcome *before = &s->trials->before;
     const bool helps =
-        exchanges ? waste(&after) <= waste(before) / 2
+        exchanges ? wm_outcome_waste(&after) <= wm_outcome_waste(before) / 2
                   : wm_outcome_gains(s->search->gpu, &s->to_beat, &after, TIES_FOR_A_SHAPE);
     s->is_refuted = after.time_ns != UINT64_MAX && !helps;
     bool wins = status == WM_OK && helps && after.time_ns < best->time_ns;
@@ -109,19 +104,15 @@ static wm_status try_exchange(shaper *s, wm_error *err)
     }
     if (!s->search->column_walk || s->trials->before.shared_wavefronts)
         return WM_OK;
-    if (s->threads.z > 1)
-        return wm_search_remark(
-            s->search, err,
-            "The lanes walk down a column of %s, and exchanging x and y does not "
-            "cure the launch. If it is z that goes along the rows, exchange x "
-            "and z, which was not tried.",
-            s->search->column_walk);
+    const char *cure =
+        s->threads.z > 1
+            ? "If it is z that goes along the rows, exchange x and z, which was not tried."
+            : "If another access goes along rows, as in a transpose, pass each tile through shared "
+              "memory, so that both can.";
     return wm_search_remark(
         s->search, err,
-        "The lanes walk down a column of %s, and exchanging x and y does not "
-        "cure the launch. If another access goes along rows, as in a transpose, "
-        "pass each tile through shared memory, so that both can.",
-        s->search->column_walk);
+        "The lanes walk down a column of %s, and exchanging x and y does not cure the launch. %s",
+        s->search->column_walk, cure);
 }
 
 static bool is_worth_trying(const shaper *s, wm_dim3 block)
@@ -189,7 +180,7 @@ wm_status wm_try_shapes(wm_trials *trials, wm_search *search, wm_relauncher *rel
     const wm_launch *launch = &search->kernel->launch;
     shaper s = {trials, search,        relauncher, launch, wm_threads_wanted(launch),
                 false,  trials->before};
-    const bool wastes = waste(&trials->before) > 0;
+    const bool wastes = wm_outcome_waste(&trials->before) > 0;
     if (wastes && s.threads.y > 1)
         WM_TRY(try_exchange(&s, err));
     if (trials->before.global_excess || is_odd_block(&s))

@@ -28,6 +28,11 @@ wm_status wm_trials_replay(wm_trials *trials, const wm_kernel *changed, wm_outco
 wm_status wm_trials_suggest(wm_trials *trials, const wm_edit *edits, size_t count, wm_outcome after,
                             wm_error *err);
 
+static inline uint64_t wm_outcome_waste(const wm_outcome *outcome)
+{
+    return outcome->global_excess + outcome->shared_bank_conflicts;
+}
+
 /* Whether `after` beats `before` by more than `ties` times what the model cannot tell apart. */
 bool wm_outcome_gains(const wm_gpu *gpu, const wm_outcome *before, const wm_outcome *after,
                       uint32_t ties);
